@@ -1,0 +1,66 @@
+// Imports point one way. Each layer lists the layers that it may import, besides itself.
+import { readFileSync, readdirSync } from 'node:fs';
+import { posix } from 'node:path';
+import { root } from './shell.js';
+
+const BASE = ['src-preload', 'common'];
+const LAYERS = {
+  'src-preload': [],
+  'src-renderer': ['src-preload'],
+  common: [],
+  store: [...BASE],
+  net: [...BASE],
+  shell: [...BASE],
+  workspace: [...BASE, 'store'],
+  gate: [...BASE, 'store', 'workspace'],
+  tools: [...BASE, 'gate', 'workspace', 'shell', 'net'],
+  agent: [...BASE, 'gate', 'store', 'workspace', 'net'],
+  core: [...BASE, 'agent', 'tools', 'gate', 'store', 'workspace'],
+  cli: [...BASE, 'core', 'agent', 'gate', 'store', 'workspace', 'shell'],
+  app: [...BASE, 'core', 'agent', 'gate', 'store', 'workspace'],
+};
+
+/** Modules that are doors to the outside, and the only places that may open them. */
+const DOORS = {
+  electron: ['src-main/app/', 'src-preload/index.ts'],
+  'electron-store': ['src-main/app/'],
+  'node:child_process': ['src-main/shell/process.ts'],
+  'node:sqlite': ['src-main/store/'],
+  undici: ['src-main/net/'],
+  'node:http': [],
+  'node:https': [],
+};
+
+const IMPORT = /(?:\bfrom |\bimport |\bimport\()'([^']+)'/g;
+
+function layerOf(path) {
+  const [top, folder] = path.split('/');
+  return top === 'src-main' ? folder.replace(/\.ts$/, '') : top;
+}
+
+function problemWith(file, specifier) {
+  const layer = layerOf(file);
+  if (DOORS[specifier]?.every((place) => !file.startsWith(place))) return `${specifier} is not for this file`;
+  if (layer === 'src-renderer' && specifier.startsWith('node:')) return 'the renderer has no Node';
+  if (!/^[.#]/.test(specifier)) return undefined;
+  const target = layerOf(
+    specifier.startsWith('#') ? `src-${specifier.slice(1)}` : posix.join(posix.dirname(file), specifier),
+  );
+  return target === layer || LAYERS[layer]?.includes(target)
+    ? undefined
+    : `${layer} may not import ${target}`;
+}
+
+const files = ['src-main', 'src-preload', 'src-renderer']
+  .flatMap((top) => readdirSync(`${root}/${top}`, { recursive: true }).map((name) => `${top}/${name}`))
+  .map((file) => file.replaceAll('\\', '/'))
+  .filter((file) => /\.tsx?$/.test(file));
+
+for (const file of files) {
+  for (const [, specifier] of readFileSync(`${root}/${file}`, 'utf8').matchAll(IMPORT)) {
+    const problem = problemWith(file, specifier);
+    if (!problem) continue;
+    console.error(`${file}: '${specifier}': ${problem}`);
+    process.exitCode = 1;
+  }
+}

@@ -1,0 +1,17 @@
+// Brings a clone to the point where it builds and runs. Each step does nothing when it is already done.
+import { installDependencies } from './dependencies.js';
+import { installElectron } from './electron.js';
+import { installSystemPackages } from './system-packages.js';
+
+try {
+  const [major, minor] = process.versions.node.split('.').map(Number);
+  if (major < 20 || (major === 20 && minor < 19)) {
+    throw new Error(`Sluice needs Node 20.19 or later; this is ${process.versions.node}.`);
+  }
+  installDependencies();
+  installElectron();
+  installSystemPackages();
+} catch (error) {
+  console.error(`Set-up failed: ${error.message}`);
+  process.exit(1);
+}

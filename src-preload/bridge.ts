@@ -1,0 +1,101 @@
+// All that the renderer knows of the main process.
+import type { CallDetail } from './calls.ts';
+import type { ChatEvent, ChatSummary, Entry } from './chats.ts';
+import type { Explanation, Mode, Rule } from './policy.ts';
+import type { ApprovalAnswer, Prompt } from './prompts.ts';
+import type { LocalServer, ModelInfo, SettingsChanges, SettingsView } from './settings.ts';
+
+export interface WorkspaceView {
+  path: string;
+  name: string;
+  /** No project is open: this is Sluice's own scratch folder. */
+  scratch: boolean;
+}
+
+export interface Snapshot {
+  platform: string;
+  workspace: WorkspaceView;
+  settings: SettingsView;
+  /** The workspace's chats, newest first. */
+  chats: ChatSummary[];
+  prompts: Prompt[];
+}
+
+/** A request that fails rejects with an Error whose message is fit to show. */
+export interface Requests {
+  'app.snapshot': () => Snapshot;
+  /** Opens an http, https or mailto address in the user's own browser. */
+  'app.openLink': (request: { url: string }) => void;
+  'app.copy': (request: { text: string }) => void;
+  /** The system's folder dialog. Null if the user closed it. */
+  'app.pickFolder': () => string | null;
+
+  /** A `workspace` event follows. Turns in the earlier workspace go on. */
+  'workspace.open': (request: { path: string }) => void;
+
+  /** Searches the titles and messages of the workspace's chats. */
+  'chats.search': (request: { query: string }) => ChatSummary[];
+  /** Holds all that earlier events told; later events apply on top. */
+  'chats.read': (request: { chatId: string }) => { chat: ChatSummary; entries: Entry[] };
+  /** Starts a turn, in a new chat if `chatId` is absent. Fails while that chat is running. */
+  'chats.send': (request: { chatId?: string; text: string; mode: Mode }) => ChatSummary;
+  /** Goes on after a notice, with no new message. */
+  'chats.resume': (request: { chatId: string }) => void;
+  /** Settles once the turn has ended. */
+  'chats.stop': (request: { chatId: string }) => void;
+  'chats.update': (request: { chatId: string; title?: string; mode?: Mode }) => void;
+  'chats.delete': (request: { chatId: string }) => void;
+  /** Rules granted for single chats of the workspace. */
+  'chats.rules': () => { chatId: string; title: string; rule: Rule }[];
+
+  'calls.detail': (request: { callId: string }) => CallDetail;
+  'calls.stop': (request: { callId: string }) => void;
+
+  /** After "always", gives what was saved and an id to take it back with. A prompt that is gone is ignored. */
+  'prompts.answer': (request: {
+    promptId: string;
+    answer: ApprovalAnswer;
+  }) => { grantId: string; saves: string } | null;
+  /** Answers a question; null declines to. */
+  'prompts.reply': (request: { promptId: string; text: string | null }) => void;
+  'grants.revoke': (request: { grantId: string }) => void;
+
+  'settings.change': (request: { changes: SettingsChanges }) => void;
+  'settings.openFile': () => void;
+  'settings.secretStore': () => 'keychain' | 'file';
+  /** Adds, removes, or with both replaces a rule: in the settings file, or in a chat's own rules. */
+  'rules.change': (request: { remove?: Rule; add?: Rule; chatId?: string }) => void;
+  'folders.trust': (request: { path: string; trusted: boolean }) => void;
+  /** `args` is JSON text. */
+  'policy.explain': (request: { tool: string; args: string; mode: Mode }) => Explanation;
+
+  /** Asks a saved provider for its models, which also tests its address and key. */
+  'models.list': (request: { provider: string }) => ModelInfo[];
+  'models.findLocal': () => LocalServer[];
+}
+
+export type RequestName = keyof Requests;
+
+export type AppEvent =
+  | ChatEvent
+  | { type: 'settings'; settings: SettingsView }
+  /** Everything that waits for the user, in any chat or workspace, oldest first. */
+  | { type: 'prompts'; prompts: Prompt[] }
+  | { type: 'workspace'; workspace: WorkspaceView; chats: ChatSummary[] }
+  /** From the native menu or a notification. */
+  | { type: 'command'; command: 'new-chat' | 'open-folder' | 'settings' }
+  | { type: 'show-chat'; chatId: string };
+
+export type Reply = { value: unknown } | { error: string };
+
+export interface Bridge {
+  request<Name extends RequestName>(
+    name: Name,
+    ...payload: Parameters<Requests[Name]>
+  ): Promise<ReturnType<Requests[Name]>>;
+  /** Returns the function that stops listening. */
+  listen(listener: (event: AppEvent) => void): () => void;
+}
+
+export const REQUEST_CHANNEL = 'sluice:request';
+export const EVENT_CHANNEL = 'sluice:event';

@@ -1,0 +1,68 @@
+import type { Decider } from './policy.ts';
+
+/** A call in words: "Edit `src/a.ts`" before and while it runs, "Edited `src/a.ts`" afterwards. */
+export interface Action {
+  verb: string;
+  past: string;
+  /** Shown as code. Comes from the model, so it may hold any character. */
+  subject?: string;
+}
+
+export interface DiffHunk {
+  oldStart: number;
+  newStart: number;
+  /** Each line starts with ' ', '+' or '-', or with '\' for a remark such as a missing final newline. */
+  lines: string[];
+}
+
+export interface FileDiff {
+  path: string;
+  change: 'create' | 'modify' | 'delete';
+  added: number;
+  removed: number;
+  hunks: DiffHunk[];
+  /** Why there are no hunks, or what they cannot show: "binary file". */
+  remark?: string;
+}
+
+export interface Todo {
+  text: string;
+  status: 'pending' | 'in_progress' | 'done';
+}
+
+/** What a call will do or did, for people. */
+export type Preview =
+  | { kind: 'diff'; files: FileDiff[] }
+  | { kind: 'text'; text: string }
+  | { kind: 'todos'; todos: Todo[] };
+
+/** `interrupted` is a call that a crash or a quit cut off. */
+export type CallStatus =
+  | 'queued'
+  | 'waiting'
+  | 'running'
+  | 'ok'
+  | 'error'
+  | 'refused'
+  | 'cancelled'
+  | 'interrupted';
+
+/** A call's row in the chat. Small: the output and the diff come with `CallDetail`. */
+export interface CallSummary {
+  id: string;
+  tool: string;
+  action: Action;
+  status: CallStatus;
+  /** The outcome in a few words: "3 matches", "+2 −2", or the first line of an error. */
+  outcome?: string;
+  decider?: Decider;
+  /** Time spent working, without time spent waiting for the user. */
+  durationMs?: number;
+}
+
+export interface CallDetail {
+  args: unknown;
+  /** The text that the model got. */
+  output: string;
+  preview?: Preview;
+}
