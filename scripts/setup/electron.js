@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { cpSync, existsSync, mkdtempSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { isInstalled, read, root, run } from '../shell.js';
+import { isInstalled, read, root } from '../shell.js';
 
 const electronPackage = join(root, 'node_modules/electron');
 const pathFile = join(electronPackage, 'path.txt');
@@ -38,10 +38,10 @@ function installStandIn() {
     run('micromamba', [
       'create',
       '--yes',
-      '--quiet',
+
       '-p',
       join(scratch, 'env'),
-      `${archive.url}#${STAND_IN.sha256}`,
+      archive.url,
     ]);
     rmSync(dist, { recursive: true, force: true });
     cpSync(join(scratch, 'env/usr/pgadmin4/bin'), dist, { recursive: true, verbatimSymlinks: true });
