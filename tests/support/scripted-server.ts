@@ -3,7 +3,6 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { IncomingHttpHeaders, IncomingMessage, ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { json } from 'node:stream/consumers';
 
 export interface ScriptedCall {
   tool: string;
@@ -96,8 +95,13 @@ export async function startScriptedServer<Body>(
       return send(response, pages[url] ?? { status: 404, body: '404 page not found' });
     }
     const closed = new Promise((resolve) => response.once('close', resolve));
-    const body = (await json(request)) as Body;
+    const chunks: Buffer[] = [];
+    await once(
+      request.on('data', (chunk: Buffer) => chunks.push(chunk)),
+      'end',
+    );
     const exchange: Exchange = { url, headers, receivedAt: performance.now(), closed };
+    const body = JSON.parse(Buffer.concat(chunks).toString()) as Body;
     requests.push(body);
     exchanges.push(exchange);
 
