@@ -89,6 +89,9 @@ export function toModelError(service: Service, error: unknown): ModelError {
 
   // How the provider packages report a stream that closed early.
   if (cause instanceof Error && cause.name === 'AI_InvalidResponseDataError') return unfinished(service);
+  if (cause instanceof SyntaxError || cause instanceof z.core.$ZodError) {
+    return new ModelError(`${name} sent a reply in an unknown format. Check providers.${name}.type and api.`);
+  }
 
   const complaint = complaintSchema.safeParse(cause).data ?? '';
   const reported = streamErrorSchema.safeParse(cause).data;
