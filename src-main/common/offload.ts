@@ -1,0 +1,34 @@
+import type { Piscina } from 'piscina';
+
+const IDLE_MS = 5 * 60_000;
+const HEAP_MB = 1024;
+
+type Task = (input: never) => unknown;
+
+export type Offload<Tasks extends Record<keyof Tasks, Task>> = <Name extends keyof Tasks & string>(
+  name: Name,
+  input: Parameters<Tasks[Name]>[0],
+  signal?: AbortSignal,
+) => Promise<Awaited<ReturnType<Tasks[Name]>>>;
+
+/**
+ * Calls a module's exports on a thread of its own, which starts on first use and ends when idle.
+ * Aborting ends the thread, so a task need not cooperate to be stopped.
+ */
+export function offloadTo<Tasks extends Record<keyof Tasks, Task>>(filename: string): Offload<Tasks> {
+  let pool: Promise<Piscina> | undefined;
+  return async (name, input, signal) => {
+    pool ??= import('piscina').then(
+      ({ Piscina }) =>
+        new Piscina({
+          filename,
+          minThreads: 0,
+          maxThreads: 1,
+          idleTimeout: IDLE_MS,
+          resourceLimits: { maxOldGenerationSizeMb: HEAP_MB },
+          recordTiming: false,
+        }),
+    );
+    return (await pool).run(input, { name, signal });
+  };
+}

@@ -1,0 +1,101 @@
+// The one description of settings.json: its types, defaults, validation and documentation.
+import { isAbsolute } from 'node:path';
+import * as z from 'zod';
+import type { Rule } from '#preload/policy.ts';
+
+const text = z.string().trim().min(1, 'must not be empty');
+const names = z.array(text);
+const seconds = z.number().positive().max(86_400);
+const folder = z
+  .string()
+  .refine((path) => isAbsolute(path) || /^~($|[\\/])/.test(path), 'must be an absolute path');
+
+/** Strict, because a misspelt `path` would turn a narrow allow rule into a wide one. */
+export const ruleSchema = z
+  .strictObject({
+    action: z.enum(['allow', 'ask', 'deny']),
+    tool: text.optional(),
+    command: text.optional(),
+    path: z.string().min(1, 'must not be empty').max(4096).optional(),
+    host: text.optional(),
+    workspace: folder.optional(),
+    sandbox: z.boolean().optional(),
+  })
+  .refine(
+    (rule) => [rule.command, rule.path, rule.host].filter(Boolean).length <= 1,
+    'a rule names only one of command, path and host',
+  )
+  .refine(
+    (rule) => rule.tool ?? rule.command ?? rule.path ?? rule.host,
+    'a rule needs a tool, command, path or host (the tool "*" is every tool)',
+  ) satisfies z.ZodType<Rule>;
+
+const provider = z.object({
+  type: z.enum(['openai-compatible', 'openai', 'anthropic', 'google']).default('openai-compatible'),
+  base_url: z.url({ protocol: /^https?$/, error: 'must be an http or https address' }).optional(),
+  api_key: z.string().optional().describe('Moves to the secret store.'),
+  context_window: z.int().positive().optional(),
+  api: z.enum(['chat', 'responses']).optional(),
+  reasoning: z.enum(['none', 'low', 'medium', 'high']).optional(),
+});
+
+const tools = z.object({
+  permissions: z.record(z.string(), z.enum(['off', 'ask', 'full'])).default({}),
+  rules: z.array(ruleSchema).default([]),
+  trust_mode: z.enum(['workspace_only', 'prompt', 'trust_all']).default('workspace_only'),
+  restrict_to_workspace: z.boolean().default(false),
+  trusted_dirs: z.array(folder).default([]),
+  limit_results: z.boolean().default(true),
+  shell_timeout: seconds.default(60),
+  shell_sandbox: z.enum(['off', 'prefer', 'require']).default('prefer'),
+  shell_allowlist: names.default([]),
+  allow_hosts: names.default([]),
+  executor: z.object({ timeout: seconds.default(30) }).prefault({}),
+  guard: z
+    .object({
+      allowed_tools: names.optional(),
+      denied_tools: names.optional(),
+      max_tool_calls_per_turn: z.int().nonnegative().optional(),
+    })
+    .prefault({}),
+});
+
+export const settingsSchema = z.object({
+  model: z
+    .string()
+    .regex(/^[\w-]+\/.+$/, 'must look like <provider name>/<model id>')
+    .optional(),
+  providers: z
+    .record(z.string().regex(/^[\w-]+$/), provider, {
+      error: (issue) =>
+        issue.code === 'invalid_key' ? 'a name takes only letters, digits, _ and -' : undefined,
+    })
+    .default({}),
+  theme: z.enum(['system', 'light', 'dark']).default('system'),
+  tools: tools.prefault({}),
+});
+
+export type Settings = z.output<typeof settingsSchema>;
+
+/** The schema of one key, or undefined if there is no such setting. */
+export function schemaAt(path: readonly string[]): z.ZodType | undefined {
+  let schema: unknown = settingsSchema;
+  for (const segment of path) {
+    while (schema instanceof z.ZodDefault || schema instanceof z.ZodPrefault) schema = schema.unwrap();
+    if (schema instanceof z.ZodRecord) schema = schema.valueType;
+    else if (schema instanceof z.ZodObject && Object.hasOwn(schema.shape, segment))
+      schema = schema.shape[segment];
+    else return undefined;
+  }
+  return schema as z.ZodType;
+}
+
+/** A value typed at a shell or put in a variable: plain text where the key takes text, and otherwise JSON. */
+export function parseSettingValue(key: string, typed: string): unknown {
+  if (!typed.startsWith('"') && schemaAt(key.split('.'))?.safeParse(typed).success) return typed;
+  try {
+    return JSON.parse(typed);
+  } catch {
+    return typed;
+  }
+}

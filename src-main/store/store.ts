@@ -1,0 +1,40 @@
+import { ChatStore } from './chats.ts';
+import { Database } from './database.ts';
+import type { StoreLoader } from './json-file.ts';
+import { MessageStore } from './messages.ts';
+import { Presence } from './presence.ts';
+import { Projects } from './projects.ts';
+import { Records } from './records.ts';
+import { SettingsStore } from './settings.ts';
+
+/** Everything that Sluice keeps in its home. */
+export interface Store {
+  home: string;
+  db: Database;
+  settings: SettingsStore;
+  projects: Projects;
+  chats: ChatStore;
+  messages: MessageStore;
+  records: Records;
+  close(): Promise<void>;
+}
+
+export function openStore(home: string, loadStore?: StoreLoader): Store {
+  const db = new Database(home);
+  const presence = new Presence(home);
+  const settings = new SettingsStore(home, loadStore);
+  return {
+    home,
+    db,
+    settings,
+    projects: new Projects(db),
+    chats: new ChatStore(db, presence),
+    messages: new MessageStore(db),
+    records: new Records(db, presence),
+    async close() {
+      await settings.close();
+      db.close();
+      presence.close();
+    },
+  };
+}
