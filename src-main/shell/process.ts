@@ -1,0 +1,52 @@
+// The one way to start a process.
+import { spawn } from 'node:child_process';
+import type { Readable } from 'node:stream';
+
+const MAX_STDERR_CHARS = 8000;
+
+export interface ProcessOptions {
+  cwd?: string;
+  /** A file descriptor to read from. Without one there is no input, so nothing can wait for it. */
+  stdin?: number;
+  env?: NodeJS.ProcessEnv;
+  signal?: AbortSignal;
+}
+
+export interface Process {
+  stdout: Readable;
+  /** Rejects if the program could not start or was aborted. `code` is null if it was stopped. */
+  ended: Promise<{ code: number | null; stderr: string }>;
+  stop(): void;
+}
+
+/** The user's environment without Sluice's own variables, which may hold secrets. */
+function inheritedEnvironment(): NodeJS.ProcessEnv {
+  return Object.fromEntries(
+    Object.entries(process.env).filter(([name]) => !/^(SLUICE|ELECTRON)_/i.test(name)),
+  );
+}
+
+/** Never through a shell: each argument arrives as it is. */
+export function startProcess(
+  program: string,
+  args: readonly string[],
+  options: ProcessOptions = {},
+): Process {
+  const child = spawn(program, args, {
+    cwd: options.cwd,
+    env: { ...inheritedEnvironment(), ...options.env },
+    stdio: [options.stdin ?? 'ignore', 'pipe', 'pipe'],
+    signal: options.signal,
+    windowsHide: true,
+  });
+  let stderr = '';
+  child.stderr?.setEncoding('utf8').on('data', (text: string) => {
+    if (stderr.length < MAX_STDERR_CHARS) stderr += text;
+  });
+  const ended: Process['ended'] = new Promise((resolve, reject) => {
+    child.once('error', reject).once('close', (code) => resolve({ code, stderr: stderr.trim() }));
+  });
+  // The caller reads the output first, and only then looks at how the process ended.
+  ended.catch(() => {});
+  return { stdout: child.stdout as Readable, ended, stop: () => void child.kill() };
+}

@@ -1,0 +1,15 @@
+import { offloadTo } from '#main/common/offload.ts';
+import workerPath from './find.worker.ts?modulePath';
+import { withFolder } from './open.ts';
+
+const offload = offloadTo<typeof import('./find.worker.ts')>(workerPath);
+
+/** The files below a real folder that match and are not ignored, relative to it and sorted. */
+export async function filesMatching(
+  folder: string,
+  glob: string,
+  signal: AbortSignal,
+): Promise<Iterable<string>> {
+  const found = await withFolder(folder, () => offload('find', { folder, glob }, signal));
+  return found.matchAll(/[^\0]+/g).map(([path]) => path);
+}

@@ -1,0 +1,100 @@
+// From a path as a model wrote it to the real one. The only place where tools' paths are resolved.
+import { lstatSync, readlinkSync, realpathSync, statSync, type Stats } from 'node:fs';
+import { basename, dirname, isAbsolute, join, resolve, sep } from 'node:path';
+import { UsageError } from '#main/common/errors.ts';
+import { shorten } from '#main/common/words.ts';
+import { newNameProblem, windowsProblem } from './names.ts';
+import { expandHome, show } from './paths.ts';
+
+const MAX_LINKS = 40;
+const MAX_LENGTH = 4096;
+
+/** A path that no setting could make safe to use. */
+export class UnsafePath extends Error {}
+
+export interface Location {
+  /** Absolute, with every link followed. */
+  path: string;
+  /** Absolute, as it was spelt. Differs from `path` when it leads through a link. */
+  named: string;
+  /** `path` for display: relative inside the workspace. */
+  shown: string;
+  /** `special` is a pipe, socket or device. */
+  type: 'file' | 'folder' | 'special' | 'missing';
+  hardLinked: boolean;
+}
+
+/** What is at a path itself, or undefined if nothing can be seen there. */
+export function peek(path: string): Stats | undefined {
+  try {
+    return lstatSync(path, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
+}
+
+/** Like realpath, but also for what does not exist yet, and through dangling links. */
+function realPath(path: string, budget = { links: MAX_LINKS }): string {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    // Whatever the cause: an error here would tell of files outside the boundary before the gate has spoken.
+    if (dirname(path) === path) return path;
+  }
+  const folder = realPath(dirname(path), budget);
+  const candidate = join(folder, basename(path));
+  if (!peek(candidate)?.isSymbolicLink()) return candidate;
+  if (--budget.links < 0)
+    throw new UnsafePath('The path leads through a loop of symbolic links. Mend the links first.');
+  return realPath(attach(folder, readlinkSync(candidate)), budget);
+}
+
+/** For paths in settings, where a loop of links leads nowhere and so need not be an error. */
+export function realPathOrSame(path: string): string {
+  try {
+    return realPath(resolve(path));
+  } catch {
+    return resolve(path);
+  }
+}
+
+/** Unlike `join`, leaves `..` in place: after a link it means the parent of the link's target. */
+function attach(folder: string, path: string): string {
+  if (sep !== '/') return resolve(folder, path);
+  return isAbsolute(path) ? path : `${folder}/${path}`;
+}
+
+function typeOf(stats: Stats | undefined): Location['type'] {
+  if (!stats) return 'missing';
+  if (stats.isFile()) return 'file';
+  return stats.isDirectory() ? 'folder' : 'special';
+}
+
+export function locate(workspace: string, spelt: string): Location {
+  const refuse = (problem: string | undefined): void => {
+    if (problem) throw new UnsafePath(`The path ${shorten(spelt, 200)} ${problem}. Use another path.`);
+  };
+  if (spelt.includes('\0')) refuse('holds a NUL character');
+  if (spelt.length > MAX_LENGTH) refuse(`is longer than ${MAX_LENGTH} characters`);
+  if (sep !== '/') refuse(windowsProblem(spelt, workspace));
+
+  const absolute = attach(workspace, expandHome(spelt));
+  const path = realPath(absolute);
+  const stats = peek(path);
+  if (!stats && sep === '/') refuse(newNameProblem(spelt));
+  return {
+    path,
+    named: resolve(absolute),
+    shown: show(workspace, path),
+    type: typeOf(stats),
+    hardLinked: stats !== undefined && stats.isFile() && stats.nlink > 1,
+  };
+}
+
+/** The real path of a folder that the user named, to be a workspace or to be trusted. */
+export function realFolder(path: string): string {
+  const real = realPath(resolve(expandHome(path)));
+  if (!statSync(real, { throwIfNoEntry: false })?.isDirectory())
+    throw new UsageError(`${path} is not a folder.`);
+  return real;
+}

@@ -1,0 +1,86 @@
+import { constants, type Stats } from 'node:fs';
+import { open, rename, rm, type FileHandle } from 'node:fs/promises';
+import { basename, dirname, join } from 'node:path';
+import { codeOf } from '#main/common/errors.ts';
+import { newId } from '#main/common/ids.ts';
+import { peek } from './locate.ts';
+import { makeFolder, withFolder, withOpen, type FileContent } from './open.ts';
+
+function expectUnchanged(path: string, now: Stats | undefined, then: Stats | undefined): void {
+  const same = now?.ino === then?.ino && now?.size === then?.size && now?.ctimeMs === then?.ctimeMs;
+  if (!same)
+    throw new Error(`${path} changed just as it was to be written, and was left alone. Read it again.`);
+}
+
+/**
+ * Puts `bytes` at a real path in place of `before`, which is undefined for a new file. The file keeps
+ * its mode, owner and hard links, and a write that fails leaves it as it was.
+ */
+export async function writeWhole(
+  path: string,
+  bytes: Uint8Array,
+  before: FileContent | undefined,
+): Promise<void> {
+  if (!before) {
+    await makeFolder(dirname(path));
+    return replace(path, bytes, undefined);
+  }
+  if ((before.stats.mode & 0o222) === 0) throw new Error(`${path} is read-only. Make it writable first.`);
+  if (before.stats.nlink > 1) return overwrite(path, bytes, before);
+  try {
+    await replace(path, bytes, before.stats);
+  } catch (error) {
+    // The folder is closed to us, the file has another owner, or it is a mount point.
+    if (!['EACCES', 'EPERM', 'EBUSY'].includes(codeOf(error) ?? '')) throw error;
+    await overwrite(path, bytes, before);
+  }
+}
+
+/** Writes beside the file and renames, so that even a crash leaves the old content or the new. */
+function replace(path: string, bytes: Uint8Array, before: Stats | undefined): Promise<void> {
+  return withFolder(dirname(path), async (folder) => {
+    const target = join(folder, basename(path));
+    const draft = join(folder, `.sluice-${newId()}.tmp`);
+    const handle = await open(draft, 'wx', before ? 0o600 : 0o666);
+    try {
+      try {
+        await handle.writeFile(bytes);
+        if (before) await inherit(handle, before);
+      } finally {
+        await handle.close();
+      }
+      expectUnchanged(path, peek(target), before);
+      await rename(draft, target);
+    } catch (error) {
+      await rm(draft, { force: true });
+      throw error;
+    }
+  });
+}
+
+async function inherit(draft: FileHandle, from: Stats): Promise<void> {
+  const own = await draft.stat();
+  if (own.uid !== from.uid || own.gid !== from.gid) await draft.chown(from.uid, from.gid);
+  await draft.chmod(from.mode & 0o7777);
+  // The old content is about to go, so the new must have reached the disk.
+  await draft.datasync();
+}
+
+/** Writes into the file itself, which is the only way to keep its other names. */
+function overwrite(path: string, bytes: Uint8Array, before: FileContent): Promise<void> {
+  return withOpen(path, constants.O_WRONLY, async (handle, stats) => {
+    expectUnchanged(path, stats, before.stats);
+    const fill = async (content: Uint8Array): Promise<void> => {
+      for (let done = 0; done < content.length;) {
+        done += (await handle.write(content, done, content.length - done, done)).bytesWritten;
+      }
+      await handle.truncate(content.length);
+    };
+    try {
+      await fill(bytes);
+    } catch (error) {
+      await fill(before.bytes);
+      throw error;
+    }
+  });
+}
