@@ -1,0 +1,63 @@
+// What a call would do, in the terms that the gate decides on.
+import type { Location } from '#main/workspace/locate.ts';
+import type { Explanation } from '#preload/policy.ts';
+
+export interface PathEffect extends Location {
+  /** `list` reads names but no content. */
+  kind: 'list' | 'read' | 'write' | 'delete';
+}
+
+/** One simple command; a command line has an effect for each of its parts. */
+export interface CommandEffect {
+  kind: 'command';
+  words: string[];
+  sandboxed: boolean;
+  /** Why it is refused at every level, if it is. */
+  blocked?: string;
+  /** It could not be analysed, so no pattern can vouch for it. */
+  opaque?: boolean;
+}
+
+export interface HostEffect {
+  kind: 'host';
+  host: string;
+  /** This machine or a private network. */
+  local: boolean;
+  /** The URL was not seen, letter for letter, in the user's words or a result. */
+  invented: boolean;
+}
+
+export interface SettingEffect {
+  kind: 'setting';
+  key: string;
+  /** The change widens the model's reach or redirects its traffic. */
+  widens: boolean;
+}
+
+/** A call to an MCP server or a plugin, which may do anything. */
+export interface OutsideEffect {
+  kind: 'outside';
+  tool: string;
+}
+
+export type Effect = PathEffect | CommandEffect | HostEffect | SettingEffect | OutsideEffect;
+
+export const lists = (location: Location): PathEffect => ({ ...location, kind: 'list' });
+export const reads = (location: Location): PathEffect => ({ ...location, kind: 'read' });
+export const writes = (location: Location): PathEffect => ({ ...location, kind: 'write' });
+
+export const isPath = (effect: Effect): effect is PathEffect => 'path' in effect;
+
+export const changesPath = (effect: Effect): effect is PathEffect =>
+  effect.kind === 'write' || effect.kind === 'delete';
+
+export function targetOf(effect: Effect): string {
+  if (isPath(effect)) return effect.path;
+  if (effect.kind === 'command') return effect.words.join(' ');
+  if (effect.kind === 'host') return effect.host;
+  return effect.kind === 'setting' ? effect.key : effect.tool;
+}
+
+export function summarise(effects: readonly Effect[]): Explanation['effects'] {
+  return effects.map((effect) => ({ kind: effect.kind, target: targetOf(effect) }));
+}

@@ -1,0 +1,77 @@
+import { newId } from '#main/common/ids.ts';
+import type { Store } from '#main/store/store.ts';
+import type { Explanation } from '#preload/policy.ts';
+import type { Approver } from './approver.ts';
+import { Call, type CallOutcome, type CallServices } from './call.ts';
+import { decideTool } from './decide.ts';
+import { summarise, type Effect } from './effects.ts';
+import { Judge, type CallRequest } from './judge.ts';
+import { PathQueue } from './path-queue.ts';
+import { Permissions } from './permissions.ts';
+import { Registry, type RegisteredTool } from './registry.ts';
+import type { Tool } from './tool.ts';
+import type { Turn } from './turn.ts';
+
+/** The only way to call a tool, whoever calls it. */
+export class Gate {
+  readonly registry: Registry;
+  readonly permissions: Permissions;
+  readonly #services: CallServices;
+  readonly #underWay = new Map<string, Call>();
+
+  constructor(tools: readonly Tool[], store: Store, approver: Approver | undefined) {
+    this.registry = new Registry(tools);
+    this.permissions = new Permissions(store);
+    this.#services = {
+      judge: new Judge(this.registry, this.permissions, store.home),
+      permissions: this.permissions,
+      records: store.records,
+      approver,
+      writers: new PathQueue(),
+    };
+  }
+
+  /** The tools that a model may be told of now. */
+  offered({ origin }: Turn): RegisteredTool[] {
+    const policy = this.permissions.policyFor(origin.workspace, origin.chatId);
+    return this.registry.all.filter((tool) => !decideTool(tool, policy));
+  }
+
+  /**
+   * Runs calls together, keeping their order where they touch the same path. All are on record by the
+   * time this returns, and none has started: a caller's transaction commits before anything runs.
+   */
+  callAll(requests: readonly CallRequest[], turn: Turn): Promise<(CallOutcome & { id: string })[]> {
+    const calls = requests.map((request) => ({
+      id: request.id,
+      call: new Call(request, turn, this.#services),
+    }));
+    return Promise.all(
+      calls.map(async ({ id, call }) => {
+        this.#underWay.set(id, call);
+        return { id, ...(await call.complete().finally(() => this.#underWay.delete(id))) };
+      }),
+    );
+  }
+
+  /** One call on its own. `args` is JSON text. */
+  call(tool: string, args: string, turn: Turn): Promise<CallOutcome> {
+    return new Call({ id: newId(), tool, args }, turn, this.#services).complete();
+  }
+
+  stop(callId: string): void {
+    this.#underWay.get(callId)?.stop();
+  }
+
+  /** Runs nothing and records nothing. Throws a UsageError for an unknown tool or wrong arguments. */
+  async explain(request: Omit<CallRequest, 'id'>, turn: Turn): Promise<Explanation> {
+    const { ruling, effects } = await this.#services.judge.call(request, turn, 1);
+    return { decision: ruling.verdict, reason: ruling.reason, effects: summarise(effects) };
+  }
+
+  /** For what Sluice itself puts before a model: true if the boundary, the rules and the protections agree. */
+  permitsUnasked(effect: Effect, turn: Turn): boolean {
+    const { ruling } = this.#services.judge.effects({ name: 'sluice', level: 'full' }, [effect], turn, 0);
+    return ruling.verdict === 'allow';
+  }
+}

@@ -1,0 +1,146 @@
+// What "Always" can save for a call. Each candidate is tried against the call before it is offered.
+import { homedir } from 'node:os';
+import { escapeGlob } from '#main/workspace/glob.ts';
+import { isInside, show, withSlashes } from '#main/workspace/paths.ts';
+import type { Rule } from '#preload/policy.ts';
+import type { GrantOffer } from '#preload/prompts.ts';
+import { decide, type Ruling } from './decide.ts';
+import { isPath, targetOf, type Effect } from './effects.ts';
+import type { Context, GatedTool, Policy } from './policy.ts';
+import { compileRules, ruleSubject } from './rules.ts';
+
+export interface Grant extends GrantOffer {
+  /** The tool to set to Full. */
+  full?: string;
+  /** For the chat if the scope is `chat`, and otherwise for the settings file. */
+  rules?: Rule[];
+  folders?: string[];
+}
+
+export interface AskingCall {
+  tool: GatedTool;
+  effects: readonly Effect[];
+  ruling: Ruling;
+  policy: Policy;
+  context: Context;
+  inChat: boolean;
+}
+
+const MAX_RULES = 8;
+
+const distinct = <Item>(items: Item[]): Item[] => [
+  ...new Map(items.map((item) => [JSON.stringify(item), item])).values(),
+];
+
+const globFor = (path: string, workspace: string): string => escapeGlob(withSlashes(show(workspace, path)));
+
+/** Rules for the very paths, commands and hosts of the call. */
+function exactRules({ tool, effects, context }: AskingCall): Rule[] {
+  const allow = { action: 'allow', tool: tool.name } as const;
+  return distinct(
+    effects.flatMap((effect): Rule[] => {
+      if (isPath(effect)) return [{ ...allow, path: globFor(effect.path, context.workspace) }];
+      if (effect.kind === 'host') return [{ ...allow, host: effect.host }];
+      // A `*` among the words would be read back as a wildcard.
+      if (effect.kind !== 'command' || effect.words.includes('*')) return [];
+      return [{ ...allow, command: targetOf(effect), ...(!effect.sandboxed && { sandbox: false }) }];
+    }),
+  );
+}
+
+function* folderGrants({ tool, ruling, context }: AskingCall): Generator<Grant> {
+  const folders = distinct(ruling.concerns.flatMap(({ folder }) => folder ?? []));
+  // One key must not hand over the home folder or the disk.
+  if (folders.length === 0 || folders.some((folder) => isInside(folder, homedir()))) return;
+  const names = folders.join(' and ');
+  yield {
+    scope: 'target',
+    label: `Always trust ${names}`,
+    saves: `Adds ${names} to the trusted folders.`,
+    folders,
+  };
+  yield {
+    scope: 'target',
+    label: `Always allow ${tool.name} in ${names}`,
+    saves: `Adds ${names} to the trusted folders, and a rule that allows ${tool.name} there.`,
+    folders,
+    rules: folders.map((folder) => ({
+      action: 'allow',
+      tool: tool.name,
+      path: `${globFor(folder, context.workspace)}/**`,
+    })),
+  };
+}
+
+/** In order of preference. */
+function* candidates(call: AskingCall): Generator<Grant> {
+  const { tool, effects, context, inChat } = call;
+  const { workspace } = context;
+  const exact = exactRules(call);
+  const targets = exact.map((rule) => ruleSubject(rule).replace(/\\(.)/g, '$1')).join(' and ');
+  const fewEnough = exact.length > 0 && exact.length <= MAX_RULES;
+  const wholeTool: Rule = { action: 'allow', tool: tool.name };
+  // One key must not hand over the whole shell.
+  const runsCommands = effects.some(({ kind }) => kind === 'command');
+
+  if (!runsCommands) {
+    const saves = `Sets ${tool.name} to Full, in every workspace.`;
+    yield { scope: 'everywhere', label: `Always allow ${tool.name}`, saves, full: tool.name };
+  }
+  yield* folderGrants(call);
+  if (fewEnough) {
+    const saves = `Adds a rule that allows ${tool.name} for ${targets}, in this workspace.`;
+    const rules = exact.map((rule) => ({ ...rule, workspace }));
+    yield { scope: 'target', label: `Always allow for ${targets}`, saves, rules };
+  }
+  if (!runsCommands) {
+    const saves = `Adds a rule that allows ${tool.name} in this workspace.`;
+    yield {
+      scope: 'workspace',
+      label: 'Always allow in this workspace',
+      saves,
+      rules: [{ ...wholeTool, workspace }],
+    };
+  }
+  if (!inChat) return;
+  const label = 'Always allow in this chat';
+  if (!runsCommands)
+    yield { scope: 'chat', label, saves: `Allows ${tool.name} in this chat.`, rules: [wholeTool] };
+  if (fewEnough)
+    yield { scope: 'chat', label, saves: `Allows ${tool.name} for ${targets}, in this chat.`, rules: exact };
+}
+
+function covers(grant: Grant, { tool, effects, policy, context }: AskingCall): boolean {
+  const granted: Policy = {
+    ...policy,
+    permissions: { ...policy.permissions, ...(grant.full && { [grant.full]: 'full' }) },
+    rules: [...policy.rules, ...compileRules(grant.rules ?? [], context.workspace)],
+    trusted_dirs: [...policy.trusted_dirs, ...(grant.folders ?? [])],
+  };
+  return decide(tool, effects, granted, context).verdict === 'allow';
+}
+
+/** At most one for each scope; the first is the default. `canSave` rules out those that would not stick. */
+export function grantsFor(call: AskingCall, canSave: (grant: Grant) => boolean): Grant[] {
+  const grants: Grant[] = [];
+  for (const grant of candidates(call)) {
+    if (!grants.some(({ scope }) => scope === grant.scope) && canSave(grant) && covers(grant, call))
+      grants.push(grant);
+  }
+  return grants;
+}
+
+/** How a user who was not there to answer can allow the call next time. */
+export function howToAllow(grants: readonly Grant[]): string {
+  const narrow =
+    grants.find(({ scope }) => scope === 'target') ?? grants.find(({ scope }) => scope === 'workspace');
+  const full = grants.find((grant) => grant.full)?.full;
+  const steps = [
+    ...(narrow?.folders ?? []).map((folder) => `run \`sluice trust ${folder}\``),
+    ...(narrow?.rules ?? []).map((rule) => `add the rule ${JSON.stringify(rule)} to tools.rules`),
+  ].join(' and ');
+  const ways = [steps, full && `run \`sluice config set tools.permissions.${full} full\``].filter(Boolean);
+  return ways.length > 0
+    ? `To allow it, the user can ${ways.join(', or ')}.`
+    : 'Only the user can allow it, in person.';
+}

@@ -1,0 +1,117 @@
+import { join } from 'node:path';
+import { UsageError } from '#main/common/errors.ts';
+import { shorten } from '#main/common/words.ts';
+import { locate, UnsafePath, type Location } from '#main/workspace/locate.ts';
+import { show } from '#main/workspace/paths.ts';
+import { parseArguments } from './arguments.ts';
+import { decide, decideTool, type Ruling } from './decide.ts';
+import { isPath, type Effect } from './effects.ts';
+import type { Permissions } from './permissions.ts';
+import type { Context, GatedTool, Policy } from './policy.ts';
+import type { RegisteredTool, Registry } from './registry.ts';
+import type { Plan } from './tool.ts';
+import type { Turn } from './turn.ts';
+
+export interface CallRequest {
+  id: string;
+  tool: string;
+  /** JSON text, as the model wrote it. */
+  args: string;
+}
+
+/** A decision with all that went into it. */
+export interface Judgement {
+  tool: GatedTool;
+  effects: readonly Effect[];
+  policy: Policy;
+  context: Context;
+  ruling: Ruling;
+}
+
+export interface JudgedCall extends Judgement {
+  tool: RegisteredTool;
+  args: Record<string, unknown>;
+  plan: Plan;
+}
+
+export const unsafe = (error: UnsafePath): Ruling => ({
+  verdict: 'deny',
+  by: 'boundary',
+  label: 'unsafe path',
+  reason: error.message,
+  concerns: [],
+});
+
+/** The first steps of the road, which change nothing: validate, plan, decide. */
+export class Judge {
+  readonly #registry: Registry;
+  readonly #permissions: Permissions;
+  readonly #home: string;
+
+  constructor(registry: Registry, permissions: Permissions, home: string) {
+    this.#registry = registry;
+    this.#permissions = permissions;
+    this.#home = home;
+  }
+
+  /** Decides on the settings of this moment. */
+  effects(tool: GatedTool, effects: readonly Effect[], turn: Turn, callsThisTurn: number): Judgement {
+    const { workspace, chatId } = turn.origin;
+    const policy = this.#permissions.policyFor(workspace, chatId);
+    const context = {
+      workspace,
+      home: this.#home,
+      mode: turn.mode(),
+      callsThisTurn,
+      untrusted: turn.untrusted,
+    };
+    return { tool, effects, policy, context, ruling: decide(tool, effects, policy, context) };
+  }
+
+  /** Throws a UsageError for an unknown tool or wrong arguments. */
+  async call(request: Omit<CallRequest, 'id'>, turn: Turn, callsThisTurn: number): Promise<JudgedCall> {
+    const { workspace, chatId } = turn.origin;
+    const tool = this.#registry.find(request.tool);
+    if (!tool) throw new UsageError(`There is no tool called ${shorten(request.tool, 80)}.`);
+    const unplanned = (ruling: Ruling, subject?: string): JudgedCall => {
+      const plan = {
+        action: { verb: `Call ${tool.name}`, past: `Called ${tool.name}`, subject },
+        effects: [],
+      };
+      return { ...this.effects(tool, [], turn, callsThisTurn), tool, args: {}, plan, ruling };
+    };
+
+    // A tool that is Off runs none of its code, and says so whatever the arguments.
+    const barred = decideTool(tool, this.#permissions.policyFor(workspace, chatId));
+    if (barred) return unplanned(barred);
+    const args = parseArguments(tool, request.args);
+    let lastPath: string | undefined;
+    try {
+      const plan = await tool.plan(args, { locate: (path) => locate(workspace, (lastPath = path)) });
+      return { ...this.effects(tool, plan.effects, turn, callsThisTurn), tool, args, plan };
+    } catch (error) {
+      if (error instanceof UnsafePath) return unplanned(unsafe(error), lastPath && shorten(lastPath, 200));
+      throw error;
+    }
+  }
+}
+
+/** A file that a tool meets inside a folder is shown unless it is denied, or raises a question not yet answered. */
+export function mayShow(
+  { tool, effects, policy, context, ruling }: Judgement,
+  folder: Location,
+  name: string,
+): boolean {
+  const walk = effects.filter(isPath).find((effect) => effect.path === folder.path);
+  if (!walk) return false;
+  const path = join(folder.path, name);
+  const named = folder.named === folder.path ? path : join(folder.named, name);
+  const file: Effect = { ...walk, path, named, shown: show(context.workspace, path), type: 'file' };
+  const { verdict, concerns } = decide(tool, [file], policy, context);
+  if (verdict === 'deny') return false;
+  if (concerns.length === 0) return true;
+  // What a rule for the folder itself has lifted counts as answered too.
+  const strict = { ...policy, rules: policy.rules.filter(({ rule }) => rule.action !== 'allow') };
+  const answered = [...ruling.concerns, ...decide(tool, [walk], strict, context).concerns];
+  return concerns.every(({ key }) => answered.some((concern) => concern.key === key));
+}

@@ -1,0 +1,48 @@
+import { fold, isInside } from '#main/workspace/paths.ts';
+import { changesPath, isPath, type Effect } from './effects.ts';
+
+function collide(ones: readonly Effect[], others: readonly Effect[]): boolean {
+  return ones.filter(isPath).some((one) =>
+    others.filter(isPath).some((other) => {
+      if (![one, other].some(changesPath)) return false;
+      const [first, second] = [fold(one.path), fold(other.path)];
+      return isInside(first, second) || isInside(second, first);
+    }),
+  );
+}
+
+/** Settles with the promise, or rejects as soon as the signal aborts. */
+function unlessAborted(promise: Promise<unknown>, signal: AbortSignal): Promise<unknown> {
+  return new Promise((resolve, reject) => {
+    const abort = (): void => reject(signal.reason);
+    if (signal.aborted) abort();
+    signal.addEventListener('abort', abort, { once: true });
+    void promise.then(resolve).finally(() => signal.removeEventListener('abort', abort));
+  });
+}
+
+/** Runs tasks together, except that one waits for earlier ones where either changes a path that both touch. */
+export class PathQueue {
+  readonly #entries = new Set<{ effects: Promise<readonly Effect[]>; done: Promise<void> }>();
+
+  /** Takes its place at once, though its effects may not be known yet. `effects` must not reject. */
+  async run<Result>(
+    effects: Promise<readonly Effect[]>,
+    signal: AbortSignal,
+    task: () => Promise<Result>,
+  ): Promise<Result> {
+    const earlier = [...this.#entries];
+    const { promise: done, resolve } = Promise.withResolvers<void>();
+    const entry = { effects, done };
+    this.#entries.add(entry);
+    try {
+      for (const other of earlier) {
+        if (collide(await effects, await other.effects)) await unlessAborted(other.done, signal);
+      }
+      return await task();
+    } finally {
+      this.#entries.delete(entry);
+      resolve();
+    }
+  }
+}

@@ -1,0 +1,121 @@
+import { Emitter } from '#main/common/emitter.ts';
+import { newId } from '#main/common/ids.ts';
+import type { SettingsState } from '#main/store/settings.ts';
+import type { Store } from '#main/store/store.ts';
+import { realFolder, realPathOrSame } from '#main/workspace/locate.ts';
+import { expandHome } from '#main/workspace/paths.ts';
+import type { Rule } from '#preload/policy.ts';
+import type { SettingsChanges } from '#preload/settings.ts';
+import type { Grant } from './grants.ts';
+import { buildPolicy, type Policy } from './policy.ts';
+import { compileRules, isSameRule } from './rules.ts';
+
+const lacks = (rules: readonly Rule[], rule: Rule): boolean =>
+  !rules.some((other) => isSameRule(rule, other));
+
+/** Reads and changes what is permitted: levels, rules of every scope, trusted folders. */
+export class Permissions {
+  /** Anything that a decision depends on may have changed. */
+  readonly changed = new Emitter();
+  readonly #store: Store;
+  readonly #policies = new WeakMap<SettingsState, Map<string, Policy>>();
+  readonly #revocations = new Map<string, () => Promise<void>>();
+
+  constructor(store: Store) {
+    this.#store = store;
+    store.settings.changed.on(() => this.changed.emit());
+  }
+
+  /** As of this moment. */
+  policyFor(workspace: string, chatId?: string): Policy {
+    const state = this.#store.settings.read();
+    const known = this.#policies.get(state) ?? new Map<string, Policy>();
+    const policy = known.get(workspace) ?? buildPolicy(state, workspace);
+    this.#policies.set(state, known.set(workspace, policy));
+    const chatRules = chatId ? this.#store.chats.rules(chatId) : [];
+    if (chatRules.length === 0) return policy;
+    return { ...policy, rules: [...policy.rules, ...compileRules(chatRules, workspace)] };
+  }
+
+  /** Adds, removes or replaces a rule, in the settings or in a chat's own rules. */
+  async changeRule({ remove, add, chatId }: { remove?: Rule; add?: Rule; chatId?: string }): Promise<void> {
+    await this.#changeRules(chatId, (rules) => {
+      const kept = rules.filter((rule) => !(remove && isSameRule(rule, remove)));
+      const place = remove ? rules.findIndex((rule) => isSameRule(rule, remove)) : -1;
+      return add && lacks(kept, add) ? kept.toSpliced(place === -1 ? kept.length : place, 0, add) : kept;
+    });
+  }
+
+  /** Returns the folder's real path. */
+  async trust(path: string, trusted: boolean): Promise<string> {
+    // A folder that is gone can still be taken off the list.
+    const real = (folder: string): string => realPathOrSame(expandHome(folder));
+    const folder = trusted ? realFolder(path) : real(path);
+    await this.#store.settings.change(({ tools }) => {
+      const others = tools.trusted_dirs.filter((other) => real(other) !== folder);
+      return { 'tools.trusted_dirs': trusted ? [...others, folder] : others };
+    });
+    return folder;
+  }
+
+  /** False if saving would fail, or an environment variable would hide what was saved. */
+  canSave(grant: Grant): boolean {
+    const { settings } = this.#store;
+    if (grant.scope === 'chat') return true;
+    const keys = [
+      grant.full && `tools.permissions.${grant.full}`,
+      grant.rules && 'tools.rules',
+      grant.folders && 'tools.trusted_dirs',
+    ];
+    const broken = settings.read().problems.some(({ severity }) => severity === 'error');
+    return !broken && !keys.some((key) => key && settings.isOverridden(key));
+  }
+
+  /** Returns an id for `revoke`. */
+  async save({ scope, full, rules = [], folders = [] }: Grant, chatId: string | undefined): Promise<string> {
+    const grantId = newId();
+    const withRules = (saved: Rule[]): Rule[] => [...saved, ...rules.filter((rule) => lacks(saved, rule))];
+    const withoutRules = (saved: Rule[]): Rule[] => saved.filter((rule) => lacks(rules, rule));
+    if (scope === 'chat') {
+      await this.#changeRules(chatId, withRules);
+      this.#revocations.set(grantId, () => this.#changeRules(chatId, withoutRules));
+      return grantId;
+    }
+
+    const { settings } = this.#store;
+    const levelKey = `tools.permissions.${full}`;
+    let levelBefore: SettingsChanges = {};
+    await settings.change(({ tools }) => {
+      if (full) levelBefore = { [levelKey]: tools.permissions[full] ?? null };
+      return {
+        ...(full && { [levelKey]: 'full' }),
+        ...(rules.length > 0 && { 'tools.rules': withRules(tools.rules) }),
+        ...(folders.length > 0 && {
+          'tools.trusted_dirs': [...new Set([...tools.trusted_dirs, ...folders])],
+        }),
+      };
+    });
+    this.#revocations.set(grantId, () =>
+      settings.change(({ tools }) => ({
+        // If the user has since turned the tool Off, it stays Off.
+        ...(full && tools.permissions[full] === 'full' && levelBefore),
+        ...(rules.length > 0 && { 'tools.rules': withoutRules(tools.rules) }),
+        ...(folders.length > 0 && {
+          'tools.trusted_dirs': tools.trusted_dirs.filter((dir) => !folders.includes(dir)),
+        }),
+      })),
+    );
+    return grantId;
+  }
+
+  async revoke(grantId: string): Promise<void> {
+    await this.#revocations.get(grantId)?.();
+    this.#revocations.delete(grantId);
+  }
+
+  async #changeRules(chatId: string | undefined, change: (rules: Rule[]) => Rule[]): Promise<void> {
+    if (!chatId) return this.#store.settings.change(({ tools }) => ({ 'tools.rules': change(tools.rules) }));
+    this.#store.chats.changeRules(chatId, change);
+    this.changed.emit();
+  }
+}

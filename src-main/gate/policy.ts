@@ -1,0 +1,47 @@
+import type { SettingsState } from '#main/store/settings.ts';
+import { realPathOrSame } from '#main/workspace/locate.ts';
+import { expandHome } from '#main/workspace/paths.ts';
+import type { Level, Mode, TrustMode } from '#preload/policy.ts';
+import { compileRules, type CompiledRule } from './rules.ts';
+import type { ToolTraits } from './tool.ts';
+
+type ToolSettings = SettingsState['values']['tools'];
+
+/** The settings as they bear on one workspace, with paths resolved, so that deciding needs no disk. */
+export interface Policy extends Omit<ToolSettings, 'rules' | 'restrict_to_workspace'> {
+  rules: readonly CompiledRule[];
+  /** Why nothing may run, while the settings cannot be read. */
+  unusable?: string;
+}
+
+/** The circumstances of one call. */
+export interface Context {
+  /** Real paths, both. */
+  workspace: string;
+  home: string;
+  mode: Mode;
+  /** Counting this one. */
+  callsThisTurn: number;
+  /** The chat holds content that someone other than the user may have written. */
+  untrusted: boolean;
+}
+
+export type GatedTool = Pick<ToolTraits, 'name' | 'level'>;
+
+export function levelOf(tool: GatedTool, { permissions }: Pick<Policy, 'permissions'>): Level {
+  return permissions[tool.name] ?? tool.level;
+}
+
+export function trustModeOf(tools: ToolSettings): TrustMode {
+  return tools.restrict_to_workspace ? 'workspace_only' : tools.trust_mode;
+}
+
+export function buildPolicy({ values: { tools }, unusable }: SettingsState, workspace: string): Policy {
+  return {
+    ...tools,
+    rules: compileRules(tools.rules, workspace),
+    trust_mode: trustModeOf(tools),
+    trusted_dirs: tools.trusted_dirs.map((folder) => realPathOrSame(expandHome(folder))),
+    unusable,
+  };
+}

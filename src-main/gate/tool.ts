@@ -1,0 +1,81 @@
+import type * as z from 'zod';
+import type { Location } from '#main/workspace/locate.ts';
+import type { Action, Preview } from '#preload/calls.ts';
+import type { Category, Level } from '#preload/policy.ts';
+import type { Effect } from './effects.ts';
+import type { Limits } from './limits.ts';
+
+export interface PlanContext {
+  /** Resolves a path as the model wrote it. List it among the effects before using it. */
+  locate: (path: string) => Location;
+}
+
+export interface Plan {
+  action: Action;
+  effects: Effect[];
+}
+
+export interface Prepared {
+  preview?: Preview;
+  /** What the preview was made from. If it differs after the user has answered, the call asks again. */
+  basis?: Buffer;
+}
+
+export interface RunContext {
+  signal: AbortSignal;
+  limits: Limits;
+  /** Whether a tool that walks a folder may show this file of it, given by its path below the folder. */
+  mayShow: (folder: Location, path: string) => boolean;
+  /** Null if the user declines, or there is no user. */
+  askUser: (question: string, options: string[]) => Promise<string | null>;
+}
+
+export interface Result {
+  /** For the model. The pipeline caps it. */
+  output: string;
+  /** Sluice's own words after the output, such as how to read on. Never cut or fenced. */
+  notice?: string;
+  /** A few words for the call's row: "3 matches". */
+  outcome?: string;
+  /** Where the output came from, if someone other than the user may have written it. */
+  untrustedSource?: string;
+}
+
+/** What the gate and the catalog know of a tool without calling it. */
+export interface ToolTraits {
+  name: string;
+  category: Category;
+  /** The model reads this on every request, so each word costs. */
+  description: string;
+  /** On a fresh install. */
+  level: Level;
+  /** Which kind of work it is, for presets. */
+  preset?: 'read' | 'write' | 'delete' | 'command';
+  /** Its result may be cut, so it also takes `full_result`. */
+  longResult?: boolean;
+  /** It limits its own time, and `tools.executor.timeout` does not apply. */
+  ownTimeout?: boolean;
+}
+
+export interface Tool<
+  Schema extends z.ZodObject = z.ZodObject,
+  Planned extends Plan = Plan,
+  Ready = Prepared,
+> extends ToolTraits {
+  schema: Schema;
+  /** Says what the call would touch. Looks at names only: nothing has been decided yet. */
+  plan(args: z.output<Schema>, context: PlanContext): Planned | Promise<Planned>;
+  /** Reads what the preview needs. Changes nothing, and runs only if the call is not denied. */
+  prepare?(plan: Planned, context: { signal: AbortSignal }): Ready | Promise<Ready>;
+  /** Does what was planned and shown. Never resolves, checks or asks for itself; throws to fail. */
+  run(plan: Planned & Ready, context: RunContext): Result | Promise<Result>;
+}
+
+/** Infers the types that flow from `schema` through `plan` and `prepare` to `run`. */
+export function defineTool<
+  Schema extends z.ZodObject,
+  Planned extends Plan,
+  Ready extends Prepared = Prepared,
+>(tool: Tool<Schema, Planned, Ready>): Tool {
+  return tool as unknown as Tool;
+}
