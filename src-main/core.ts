@@ -1,0 +1,43 @@
+import { Chats } from './agent/chats.ts';
+import { Providers } from './agent/providers.ts';
+import type { Approver } from './gate/approver.ts';
+import { Gate } from './gate/gate.ts';
+import { openHome } from './store/home.ts';
+import type { StoreLoader } from './store/json-file.ts';
+import { openStore, type Store } from './store/store.ts';
+import { builtInTools } from './tools/index.ts';
+
+export interface CoreOptions {
+  /** SLUICE_HOME, or ~/.sluice, if absent. */
+  home?: string;
+  /** Without one, whatever would ask is refused. */
+  approver?: Approver;
+  loadStore?: StoreLoader;
+}
+
+/** Sluice without a front end. The window, the CLI and the tests each build one. */
+export interface Core {
+  store: Store;
+  gate: Gate;
+  chats: Chats;
+  providers: Providers;
+  /** Ends the turns under way, leaving each chat ready to go on. */
+  close(): Promise<void>;
+}
+
+export function createCore({ home, approver, loadStore }: CoreOptions = {}): Core {
+  const store = openStore(openHome(home), loadStore);
+  const gate = new Gate(builtInTools, store, approver);
+  const providers = new Providers(store.settings);
+  const chats = new Chats(store, gate, providers);
+  return {
+    store,
+    gate,
+    chats,
+    providers,
+    async close() {
+      await chats.close();
+      await store.close();
+    },
+  };
+}
