@@ -5,7 +5,7 @@ export default defineConfig({
   main: {
     build: {
       rolldownOptions: {
-        input: { app: 'src-main/app/main.ts', cli: 'src-main/cli/main.ts' },
+        input: { app: 'src-main/app/main.ts' },
       },
     },
   },

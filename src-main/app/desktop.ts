@@ -1,0 +1,62 @@
+// Joins the core to the window.
+import { app, dialog, nativeTheme, type BrowserWindow } from 'electron';
+import { messageOf } from '#main/common/errors.ts';
+import { createCore } from '#main/core.ts';
+import { EVENT_CHANNEL, type AppEvent } from '#preload/bridge.ts';
+import { drawAttention } from './attention.ts';
+import { installMenu } from './menu.ts';
+import { OpenWorkspace } from './open-workspace.ts';
+import { PromptQueue } from './prompt-queue.ts';
+import { dispatch, type Routes } from './route.ts';
+import { appRoutes } from './routes/app.ts';
+import { chatRoutes } from './routes/chats.ts';
+import { settingsRoutes } from './routes/settings.ts';
+import { settingsView } from './settings-view.ts';
+
+export interface Desktop {
+  handle(name: unknown, payload: unknown): unknown;
+  /** For a folder named on a command line. */
+  openFolder: (path: string) => void;
+}
+
+export function startDesktop(window: BrowserWindow, home: string, folder: string | undefined): Desktop {
+  const prompts = new PromptQueue();
+  const core = createCore({ home, approver: prompts, loadStore: () => import('electron-store') });
+  const { settings } = core.store;
+  const workspace = new OpenWorkspace(core.store);
+  const openFolder = (path: string): void => {
+    try {
+      workspace.open(path);
+    } catch (error) {
+      void dialog.showMessageBox(window, { type: 'error', message: messageOf(error) });
+    }
+  };
+  if (folder) openFolder(folder);
+
+  const send = (event: AppEvent): void => {
+    if (!window.isDestroyed()) window.webContents.send(EVENT_CHANNEL, event);
+  };
+  const applyTheme = (): void => void (nativeTheme.themeSource = settings.read().values.theme);
+  applyTheme();
+  settings.changed.on(() => {
+    applyTheme();
+    send({ type: 'settings', settings: settingsView(core) });
+  });
+  void settings.watch();
+  core.chats.events.on(send);
+  prompts.changed.on((waiting) => send({ type: 'prompts', prompts: waiting }));
+  workspace.changed.on(() =>
+    send({ type: 'workspace', workspace: workspace.view, chats: core.chats.list(workspace.path) }),
+  );
+  drawAttention(window, prompts, (chatId) => send({ type: 'show-chat', chatId }));
+  installMenu((command) => send({ type: 'command', command }));
+
+  app.once('will-quit', (event) => {
+    event.preventDefault();
+    void core.close().finally(() => app.exit());
+  });
+
+  const scope = { core, window, workspace, prompts };
+  const routes: Routes = { ...appRoutes(scope), ...chatRoutes(scope), ...settingsRoutes(scope) };
+  return { handle: (name, payload) => dispatch(routes, name, payload), openFolder };
+}

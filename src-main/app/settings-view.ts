@@ -1,0 +1,38 @@
+import type { Core } from '#main/core.ts';
+import { exampleArguments } from '#main/gate/arguments.ts';
+import { levelOf, trustModeOf } from '#main/gate/policy.ts';
+import { presetsFor } from '#main/gate/presets.ts';
+import type { SettingsView } from '#preload/settings.ts';
+
+export function settingsView({ store: { settings }, gate }: Core): SettingsView {
+  const { values, problems } = settings.read();
+  const { tools } = values;
+  return {
+    path: settings.path,
+    problems,
+    overridden: settings.overriddenKeys,
+    theme: values.theme,
+    model: values.model,
+    providers: Object.entries(values.providers).map(([name, provider]) => ({
+      name,
+      type: provider.type,
+      baseUrl: provider.base_url,
+      contextWindow: provider.context_window,
+      hasKey: settings.hasSecret(`providers.${name}.api_key`),
+    })),
+    trustMode: trustModeOf(tools),
+    restrictToWorkspace: tools.restrict_to_workspace,
+    trustedDirs: tools.trusted_dirs,
+    limitResults: tools.limit_results,
+    tools: gate.registry.all.map((tool) => ({
+      name: tool.name,
+      category: tool.category,
+      description: tool.description,
+      level: levelOf(tool, tools),
+      defaultLevel: tool.level,
+      exampleArgs: exampleArguments(tool),
+    })),
+    rules: tools.rules,
+    presets: presetsFor(gate.registry.all, tools),
+  };
+}
