@@ -48,5 +48,11 @@ export function startProcess(
   });
   // The caller reads the output first, and only then looks at how the process ended.
   ended.catch(() => {});
-  return { stdout: child.stdout as Readable, ended, stop: () => void child.kill() };
+  const stdout = child.stdout as Readable;
+  const stop = (): void => {
+    child.kill();
+    // Output that nobody reads would keep `ended` waiting.
+    stdout.destroy();
+  };
+  return { stdout, ended, stop };
 }
