@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { UsageError } from '#main/common/errors.ts';
 import type { SettingsStore } from '#main/store/settings.ts';
 import type { LocalServer, ModelInfo } from '#preload/settings.ts';
@@ -10,6 +11,13 @@ export class Providers {
 
   constructor(settings: SettingsStore) {
     this.#settings = settings;
+  }
+
+  /** Loads the wire code ahead of the first message, in two steps so that neither stalls the thread for long. */
+  async preload(): Promise<void> {
+    await import('#main/net/http.ts');
+    await setImmediate();
+    await import('./models/connect.ts');
   }
 
   /** The model that the settings name. */

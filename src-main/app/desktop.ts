@@ -13,6 +13,9 @@ import { chatRoutes } from './routes/chats.ts';
 import { settingsRoutes } from './routes/settings.ts';
 import { settingsView } from './settings-view.ts';
 
+/** Late enough not to slow the first paint, and sooner than anyone types a message. */
+const PRELOAD_AFTER_MS = 1000;
+
 export interface Desktop {
   handle(name: unknown, payload: unknown): unknown;
   /** For a folder named on a command line. */
@@ -50,6 +53,8 @@ export function startDesktop(window: BrowserWindow, home: string, folder: string
   );
   drawAttention(window, prompts, (chatId) => send({ type: 'show-chat', chatId }));
   installMenu((command) => send({ type: 'command', command }));
+
+  setTimeout(() => void core.providers.preload(), PRELOAD_AFTER_MS);
 
   app.once('will-quit', (event) => {
     event.preventDefault();
