@@ -1,5 +1,16 @@
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'electron-vite';
+import type { Plugin } from 'vite';
+
+/** Hot reload needs an inline script, inline styles and a socket. A build keeps the strict policy. */
+const hotReloadPolicy: Plugin = {
+  name: 'hot-reload-policy',
+  apply: 'serve',
+  transformIndexHtml: (html) =>
+    html
+      .replace(/(script|style)-src 'self'/g, "$& 'unsafe-inline'")
+      .replace("connect-src 'none'", "connect-src 'self'"),
+};
 
 export default defineConfig({
   main: {
@@ -17,7 +28,7 @@ export default defineConfig({
   },
   renderer: {
     root: 'src-renderer',
-    plugins: [react()],
+    plugins: [react(), hotReloadPolicy],
     build: { minify: true, rolldownOptions: { input: 'src-renderer/index.html' } },
   },
 });

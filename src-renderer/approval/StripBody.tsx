@@ -1,0 +1,75 @@
+import { RefreshCw, ShieldAlert } from 'lucide-react';
+import { useMemo, type ReactNode } from 'react';
+import type { Approval } from '#preload/prompts.ts';
+import { previewLines, type Line } from '#renderer/preview/lines.ts';
+import { Lines } from '#renderer/preview/Lines.tsx';
+import { Literal } from '#renderer/ui/Literal.tsx';
+import { describePrompt } from './answers.ts';
+
+/** From the least to the most that is at stake. */
+const UNDO: [Approval['undo'], string][] = [
+  ['nothing-to-undo', 'changes nothing'],
+  ['can-be-undone', 'can be undone'],
+  ['cannot-be-undone', 'cannot be undone'],
+];
+
+function DiffCounts({ calls }: { calls: Approval[] }): ReactNode {
+  const files = calls.flatMap(({ preview }) => (preview?.kind === 'diff' ? preview.files : []));
+  if (files.length === 0) return null;
+  return (
+    <span className="diff-counts">
+      <span className="good">+{files.reduce((sum, { added }) => sum + added, 0)}</span>{' '}
+      <span className="bad">−{files.reduce((sum, { removed }) => sum + removed, 0)}</span>
+    </span>
+  );
+}
+
+function linesOf(calls: Approval[]): Line[] {
+  if (calls.length === 1) return previewLines(calls[0]?.preview);
+  return calls.flatMap((call) => [
+    { kind: 'title', text: describePrompt(call) } as const,
+    ...previewLines(call.preview),
+  ]);
+}
+
+/** What will happen, why Sluice asks, and whether it can be undone. `children` go in the top corner. */
+export function StripBody({
+  first,
+  calls,
+  children,
+}: {
+  first: Approval;
+  calls: Approval[];
+  children: ReactNode;
+}): ReactNode {
+  const lines = useMemo(() => linesOf(calls), [calls]);
+  const reasons = [...new Set(calls.map(({ reason }) => reason.replace(/\.$/, '')))];
+  const undo = UNDO.findLast(([kind]) => calls.some((call) => call.undo === kind))?.[1];
+  return (
+    <>
+      <div className="strip-head">
+        <div className="row">
+          <h2 className="grow">
+            {calls.length > 1 ? `${calls.length} calls to` : first.action.verb}{' '}
+            <code>
+              <Literal>{calls.length > 1 ? first.tool : (first.action.subject ?? '')}</Literal>
+            </code>{' '}
+            <DiffCounts calls={calls} />
+          </h2>
+          {children}
+        </div>
+        <p className={first.guarded ? undefined : 'muted'}>
+          {first.guarded && <ShieldAlert />}
+          <Literal>{[...reasons, undo].join(' · ')}</Literal>
+        </p>
+        {calls.some(({ replanned }) => replanned) && (
+          <p>
+            <RefreshCw />
+            This changed after you were last asked, so here is a fresh preview.
+          </p>
+        )}
+      </div>
+      <Lines key={`${first.id} ${calls.length > 1}`} label="Preview" lines={lines} />
+    </>
+  );
+}

@@ -1,0 +1,38 @@
+import { Folder, Shield, ShieldCheck, ShieldOff, X } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useApp } from '#renderer/state/app.ts';
+import { closeSettings, openSettings, useActiveChat, useScreen } from '#renderer/state/view.ts';
+import { TRUST_MODES } from '#renderer/tools/labels.ts';
+import { Button, IconButton } from '#renderer/ui/Button.tsx';
+
+const SHIELDS = { workspace_only: ShieldCheck, prompt: Shield, trust_all: ShieldOff };
+
+export function Header(): ReactNode {
+  const screen = useScreen();
+  const chat = useActiveChat();
+  const workspace = useApp((app) => app.workspace);
+  const trustMode = useApp((app) => app.settings.trustMode);
+  const titles = { chat: chat?.title ?? 'New chat', settings: 'Settings', welcome: 'Welcome' };
+  return (
+    <header className="header row">
+      <h1 className="grow truncate">{titles[screen]}</h1>
+      <span className="header-workspace row muted" title={workspace.path}>
+        <Folder />
+        <span className="truncate">{workspace.name}</span>
+      </span>
+      <Button
+        look="quiet"
+        small
+        className={trustMode === 'trust_all' ? 'bad' : ''}
+        icon={SHIELDS[trustMode]}
+        title={TRUST_MODES[trustMode].hint}
+        onClick={() => openSettings('general')}
+      >
+        {TRUST_MODES[trustMode].label}
+      </Button>
+      {screen === 'settings' && (
+        <IconButton icon={X} label="Close" aria-keyshortcuts="Escape" onClick={closeSettings} />
+      )}
+    </header>
+  );
+}

@@ -1,0 +1,48 @@
+import './settings.css';
+import { Tabs } from 'radix-ui';
+import type { ComponentType, ReactNode } from 'react';
+import { closeSettings, openSettings, useView, type SettingsTab } from '#renderer/state/view.ts';
+import { Catalog } from '#renderer/tools/Catalog.tsx';
+import { focusOnMount } from '#renderer/ui/fields.tsx';
+import { useKeydown } from '#renderer/ui/use-keydown.ts';
+import { General } from './General.tsx';
+import { Models } from './Models.tsx';
+
+const TABS: { value: SettingsTab; label: string; Panel: ComponentType }[] = [
+  { value: 'general', label: 'General', Panel: General },
+  { value: 'models', label: 'Models', Panel: Models },
+  { value: 'tools', label: 'Tools', Panel: Catalog },
+];
+
+export function Settings(): ReactNode {
+  const tab = useView((view) => view.settingsTab);
+
+  useKeydown(document, (event) => {
+    if (event.key !== 'Escape' || event.defaultPrevented) return;
+    // These have their own use for the key, or hold typing that must not be lost.
+    if (event.target instanceof Element && event.target.closest('.prompt, .floating, form')) return;
+    event.preventDefault();
+    closeSettings();
+  });
+
+  return (
+    <Tabs.Root className="settings" value={tab} onValueChange={(value) => openSettings(value as SettingsTab)}>
+      <div className="settings-tabs">
+        <Tabs.List ref={focusOnMount} className="column" aria-label="Sections">
+          {TABS.map(({ value, label }) => (
+            <Tabs.Trigger key={value} value={value}>
+              {label}
+            </Tabs.Trigger>
+          ))}
+        </Tabs.List>
+      </div>
+      {TABS.map(({ value, Panel }) => (
+        <Tabs.Content key={value} value={value} className="page">
+          <div className="column">
+            <Panel />
+          </div>
+        </Tabs.Content>
+      ))}
+    </Tabs.Root>
+  );
+}

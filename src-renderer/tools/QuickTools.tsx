@@ -1,0 +1,49 @@
+import { useState, type ReactNode } from 'react';
+import { openSettings } from '#renderer/state/view.ts';
+import { Button } from '#renderer/ui/Button.tsx';
+import { SearchField, focusOnMount } from '#renderer/ui/fields.tsx';
+import { plural } from '#renderer/ui/format.ts';
+import { Presets } from './Presets.tsx';
+import { useRules } from './rules.ts';
+import { LevelControl, SetAll, ToolGroups, useFoundTools } from './ToolGroups.tsx';
+
+/** The contents of the composer's popover. */
+export function QuickTools({ onLeave }: { onLeave: () => void }): ReactNode {
+  const [query, setQuery] = useState('');
+  const tools = useFoundTools(query);
+  const { rules } = useRules();
+
+  function openCatalog(): void {
+    onLeave();
+    openSettings('tools');
+  }
+
+  return (
+    <>
+      <SearchField ref={focusOnMount} label="Search tools" value={query} onChange={setQuery} />
+      <div className="quick-tools-list">
+        {!query && <Presets look="compact" />}
+        <ToolGroups tools={tools}>
+          {(tool) => {
+            const count = rules.filter(({ rule }) => rule.tool === tool.name).length;
+            return (
+              <div className="row">
+                <code className="grow truncate" title={tool.description}>
+                  {tool.name}
+                </code>
+                {count > 0 && <span className="chip">{plural(count, 'rule')}</span>}
+                <LevelControl tool={tool} />
+              </div>
+            );
+          }}
+        </ToolGroups>
+      </div>
+      <div className="quick-tools-foot row">
+        <Button look="quiet" small onClick={openCatalog}>
+          Open the catalog
+        </Button>
+        <SetAll tools={tools} group="shown" />
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,10 @@
+export function isTextField(target: EventTarget | null): boolean {
+  return (
+    target instanceof HTMLElement && (target.isContentEditable || target.matches('input, textarea, select'))
+  );
+}
+
+/** Inside a menu, popover or dialog, which has keys of its own. */
+export function isInOverlay(target: EventTarget | null): boolean {
+  return target instanceof Element && target.closest('.floating') !== null;
+}
