@@ -16,7 +16,7 @@ export default defineConfig({
   main: {
     build: {
       rolldownOptions: {
-        input: { app: 'src-main/app/main.ts' },
+        input: { app: 'src-main/app/main.ts', cli: 'src-main/cli/main.ts' },
       },
     },
   },

@@ -7,6 +7,8 @@ import type { StoreLoader } from './store/json-file.ts';
 import { openStore, type Store } from './store/store.ts';
 import { builtInTools } from './tools/index.ts';
 
+export { builtInTools };
+
 export interface CoreOptions {
   /** SLUICE_HOME, or ~/.sluice, if absent. */
   home?: string;

@@ -1,6 +1,6 @@
 import { Emitter } from '#main/common/emitter.ts';
 import { newId } from '#main/common/ids.ts';
-import type { SettingsState } from '#main/store/settings.ts';
+import type { SettingsState, SettingsStore } from '#main/store/settings.ts';
 import type { Store } from '#main/store/store.ts';
 import { realFolder, realPathOrSame } from '#main/workspace/locate.ts';
 import { expandHome } from '#main/workspace/paths.ts';
@@ -12,6 +12,18 @@ import { compileRules, isSameRule } from './rules.ts';
 
 const lacks = (rules: readonly Rule[], rule: Rule): boolean =>
   !rules.some((other) => isSameRule(rule, other));
+
+/** Returns the folder's real path. Needs no database. */
+export async function trustFolder(settings: SettingsStore, path: string, trusted: boolean): Promise<string> {
+  // A folder that is gone can still be taken off the list.
+  const real = (folder: string): string => realPathOrSame(expandHome(folder));
+  const folder = trusted ? realFolder(path) : real(path);
+  await settings.change(({ tools }) => {
+    const others = tools.trusted_dirs.filter((other) => real(other) !== folder);
+    return { 'tools.trusted_dirs': trusted ? [...others, folder] : others };
+  });
+  return folder;
+}
 
 /** Reads and changes what is permitted: levels, rules of every scope, trusted folders. */
 export class Permissions {
@@ -46,16 +58,8 @@ export class Permissions {
     });
   }
 
-  /** Returns the folder's real path. */
-  async trust(path: string, trusted: boolean): Promise<string> {
-    // A folder that is gone can still be taken off the list.
-    const real = (folder: string): string => realPathOrSame(expandHome(folder));
-    const folder = trusted ? realFolder(path) : real(path);
-    await this.#store.settings.change(({ tools }) => {
-      const others = tools.trusted_dirs.filter((other) => real(other) !== folder);
-      return { 'tools.trusted_dirs': trusted ? [...others, folder] : others };
-    });
-    return folder;
+  trust(path: string, trusted: boolean): Promise<string> {
+    return trustFolder(this.#store.settings, path, trusted);
   }
 
   /** False if saving would fail, or an environment variable would hide what was saved. */

@@ -56,3 +56,16 @@ export function startProcess(
   };
   return { stdout, ended, stop };
 }
+
+/** For Sluice's own window: on the user's terminal, with exactly `env`. `code` is null if it was stopped. */
+export function runInForeground(
+  program: string,
+  args: readonly string[],
+  { env, signal }: Pick<ProcessOptions, 'env' | 'signal'>,
+): Promise<{ code: number | null }> {
+  const child = spawn(program, args, { env, stdio: 'inherit' });
+  signal?.addEventListener('abort', () => child.kill());
+  return new Promise((resolve, reject) =>
+    child.once('error', reject).once('exit', (code) => resolve({ code })),
+  );
+}

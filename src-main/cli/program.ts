@@ -1,0 +1,128 @@
+// The grammar of the command line. Each command's code loads only when it is called.
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { Command, InvalidArgumentError, Option } from 'commander';
+import type { Mode } from '#preload/policy.ts';
+
+export interface CommonOptions {
+  json?: boolean;
+  workspace?: string;
+}
+
+/** Gives a command its arguments and then all of its options, and takes the exit status that it returns. */
+function action<Name extends string>(
+  load: () => Promise<Record<NoInfer<Name>, (...args: never[]) => Promise<number>>>,
+  name: Name,
+): (this: Command) => Promise<void> {
+  return async function (this: Command) {
+    const args = [...this.processedArgs, this.optsWithGlobals()] as never[];
+    process.exitCode = await (await load())[name](...args);
+  };
+}
+
+function positiveInteger(text: string): number {
+  if (!/^[1-9]\d{0,8}$/.test(text)) throw new InvalidArgumentError('Give a whole number from 1 up.');
+  return Number(text);
+}
+
+const modeOption = (): Option =>
+  new Option('--mode <mode>', 'the ceiling on what tools may do').choices([
+    'general',
+    'build',
+    'plan',
+  ] satisfies Mode[]);
+
+/** `root` is the folder that holds Sluice's package.json. */
+export function createProgram(root: string): Command {
+  const { version, description } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
+  const program = new Command('sluice')
+    .description(description)
+    .version(version)
+    .usage('[dir] | <command> [options]')
+    .option('--workspace <dir>', 'the project (default: the current folder)')
+    .option('--json', 'print JSON alone on standard output')
+    .helpCommand(true)
+    .configureHelp({ showGlobalOptions: true })
+    .configureOutput({ outputError: () => {} })
+    .exitOverride();
+
+  program
+    .argument('[dir]', 'open the window on this project, or else on the last one')
+    .allowExcessArguments()
+    .action(async () => {
+      const { openWindow } = await import('./commands/open.ts');
+      const commands = program.commands.map((command) => command.name());
+      process.exitCode = await openWindow(program.args, { ...program.opts(), root, commands });
+    });
+
+  program
+    .command('run')
+    .description('take one turn of a chat')
+    .argument('<prompt>', 'your message, or - to read it from standard input')
+    .addOption(modeOption())
+    .option('--chat <id>', 'go on with this chat')
+    .action(action(() => import('./commands/run.ts'), 'run'));
+
+  const tools = program.command('tools').description('list tools, or call one through the gate');
+  tools
+    .command('list')
+    .description('list every tool with its level')
+    .action(action(() => import('./commands/tools.ts'), 'list'));
+  tools
+    .command('call <name>')
+    .description('call a tool as a model would')
+    .option('--args <json>', 'its arguments, or - to read them from standard input', '{}')
+    .option('--yes', 'allow once, if the gate asks')
+    .addOption(modeOption())
+    .action(action(() => import('./commands/tools.ts'), 'call'));
+
+  program
+    .command('policy')
+    .description('ask what the gate would do')
+    .command('explain <name>')
+    .description('decide a call without running it')
+    .option('--args <json>', 'its arguments, or - to answer each line of standard input', '{}')
+    .addOption(modeOption())
+    .action(action(() => import('./commands/policy.ts'), 'explain'));
+
+  const config = program.command('config').description('read and change settings');
+  for (const [name, operands, summary] of [
+    ['get', '<key>', 'print the value in force'],
+    ['set', '<key> <value>', 'save a value; - reads it from standard input'],
+    ['unset', '<key>', 'go back to the default'],
+    ['list', '', 'print every value in force'],
+    ['path', '', 'print where settings.json is'],
+  ] as const) {
+    config
+      .command(`${name} ${operands}`)
+      .description(summary)
+      .action(action(() => import('./commands/config.ts'), name));
+  }
+
+  program
+    .command('trust [dir]')
+    .description('let tools reach a folder outside the workspace')
+    .option('--remove', 'stop trusting it')
+    .addOption(new Option('--list', 'list the trusted folders').conflicts('remove'))
+    .action(action(() => import('./commands/trust.ts'), 'trust'));
+
+  program
+    .command('log')
+    .description('list tool calls and what decided them, newest first')
+    .option('--all', 'of every workspace')
+    .option('--chat <id>', 'of one chat')
+    .option('--tool <name>', 'of one tool')
+    .option('--limit <n>', 'how many', positiveInteger, 50)
+    .action(action(() => import('./commands/log.ts'), 'log'));
+
+  program
+    .command('doctor')
+    .description('tell what works on this machine, and how to mend the rest')
+    .action(action(() => import('./commands/doctor.ts'), 'doctor'));
+
+  // Subcommands inherit the leniency that only the window's own words need.
+  for (const command of program.commands.flatMap((parent) => [parent, ...parent.commands])) {
+    command.allowExcessArguments(false);
+  }
+  return program;
+}

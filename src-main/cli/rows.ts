@@ -1,0 +1,32 @@
+// Calls and previews in words.
+import type { Action, CallSummary, Preview } from '#preload/calls.ts';
+import { note, oneLine, type Style } from './output.ts';
+
+const LINE_STYLES: Record<string, Style> = { '+': 'green', '-': 'red', '\\': 'dim' };
+const TODO_MARKS = { pending: '[ ]', in_progress: '[>]', done: '[x]' };
+
+export function describeAction({ verb, past, subject }: Action, done = false): string {
+  return oneLine([done ? past : verb, subject].filter(Boolean).join(' '));
+}
+
+/** "Read a.txt · 3 lines · Full". */
+export function describeCall({ action, status, outcome, decider }: CallSummary): string {
+  const parts = [describeAction(action, status === 'ok'), outcome, decider?.label];
+  return oneLine(parts.filter(Boolean).join(' · '));
+}
+
+/** Whole, however long: what is not shown cannot be approved. */
+export function showPreview(preview: Preview): void {
+  if (preview.kind === 'text') return note(preview.text.replace(/^/gm, '  '));
+  if (preview.kind === 'todos') {
+    for (const { status, text } of preview.todos) note(`  ${TODO_MARKS[status]} ${oneLine(text)}`);
+    return;
+  }
+  for (const { path, change, added, removed, hunks, remark } of preview.files) {
+    note(oneLine(`  ${change} ${path} +${added} −${removed}${remark ? ` (${remark})` : ''}`));
+    for (const { oldStart, newStart, lines } of hunks) {
+      note(`  @@ -${oldStart} +${newStart} @@`, 'cyan');
+      for (const line of lines) note(`  ${line}`, LINE_STYLES[line.charAt(0)]);
+    }
+  }
+}

@@ -1,0 +1,18 @@
+import { createCore, type Core } from '#main/core.ts';
+import type { Approver } from '#main/gate/approver.ts';
+import { realFolder } from '#main/workspace/locate.ts';
+import type { CommonOptions } from './program.ts';
+
+/** Runs a command on the core, in the workspace that the options name. */
+export async function withCore(
+  options: CommonOptions & { approver?: Approver },
+  command: (core: Core, workspace: string) => number | Promise<number>,
+): Promise<number> {
+  const workspace = realFolder(options.workspace ?? '.');
+  const core = createCore({ approver: options.approver });
+  try {
+    return await command(core, workspace);
+  } finally {
+    await core.close();
+  }
+}
