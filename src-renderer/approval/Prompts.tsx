@@ -1,7 +1,7 @@
 import './approval.css';
 import type { ReactNode } from 'react';
 import type { Prompt } from '#preload/prompts.ts';
-import { findChat, useApp } from '#renderer/state/app.ts';
+import { useApp } from '#renderer/state/app.ts';
 import { attempt } from '#renderer/state/toasts.ts';
 import { revealChat, useView } from '#renderer/state/view.ts';
 import { Button } from '#renderer/ui/Button.tsx';
@@ -12,7 +12,7 @@ import { QuestionCard } from './QuestionCard.tsx';
 import { Strip } from './Strip.tsx';
 
 function Elsewhere({ prompt, chatId, more }: { prompt: Prompt; chatId: string; more: number }): ReactNode {
-  const title = findChat(chatId)?.title;
+  const title = useApp(({ chats }) => chats.find(({ id }) => id === chatId)?.title);
   return (
     <section className="elsewhere row" aria-label="Waiting elsewhere">
       <span className="waiting-dot" />

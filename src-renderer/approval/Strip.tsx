@@ -1,23 +1,17 @@
 import { Layers } from 'lucide-react';
 import { useId, useMemo, useState, type ReactNode } from 'react';
-import type { Approval, ApprovalAnswer, GrantScope } from '#preload/prompts.ts';
+import type { Approval, ApprovalAnswer } from '#preload/prompts.ts';
 import { Button, Key, type ButtonProps } from '#renderer/ui/Button.tsx';
 import { Literal } from '#renderer/ui/Literal.tsx';
-import { Menu, MenuItem } from '#renderer/ui/Menu.tsx';
+import { Menu } from '#renderer/ui/Menu.tsx';
 import { answerAll, likeCalls } from './answers.ts';
 import type { StripAction } from './keys.ts';
 import { NoteForm } from './NoteForm.tsx';
+import { ScopeItems } from './ScopeItems.tsx';
 import { StripBody } from './StripBody.tsx';
 import { useReady } from './use-ready.ts';
 import { useStripFocus } from './use-strip-focus.ts';
 import { useStripKeys } from './use-strip-keys.ts';
-
-const SCOPES: Record<GrantScope, string> = {
-  chat: 'This chat',
-  target: 'This path, command or host',
-  workspace: 'This workspace',
-  everywhere: 'Everywhere',
-};
 
 function KeyButton({ keyName, children, ...rest }: ButtonProps & { keyName: string }): ReactNode {
   return (
@@ -100,6 +94,11 @@ export function Strip({ first, queue }: { first: Approval; queue: Approval[] }):
             Cancel{all}
           </KeyButton>
         </div>
+        <small id={savesId}>
+          <Literal>
+            {grant ? `Always: ${grant.saves}` : 'Nothing can be saved for this call: it asks every time.'}
+          </Literal>
+        </small>
         <div className="strip-more">
           <Menu
             side="top"
@@ -113,21 +112,13 @@ export function Strip({ first, queue }: { first: Approval; queue: Approval[] }):
               </KeyButton>
             }
           >
-            {first.grants.map(({ scope, saves }) => (
-              <MenuItem
-                key={scope}
-                hint={<Literal>{saves}</Literal>}
-                onSelect={() => answer({ choice: 'always', scope })}
-              >
-                {SCOPES[scope]}
-              </MenuItem>
-            ))}
+            <ScopeItems grants={first.grants} onPick={(scope) => answer({ choice: 'always', scope })} />
           </Menu>
           <KeyButton keyName="N" look="quiet" small aria-disabled={!ready} onClick={() => act('note')}>
             Decline with a note
           </KeyButton>
         </div>
-        {panel === 'note' ? (
+        {panel === 'note' && (
           <NoteForm
             ready={ready}
             onSend={(note) => answer({ choice: 'cancel', note })}
@@ -136,12 +127,6 @@ export function Strip({ first, queue }: { first: Approval; queue: Approval[] }):
               setOpened(undefined);
             }}
           />
-        ) : (
-          <small id={savesId}>
-            <Literal>
-              {grant ? `Always: ${grant.saves}` : 'Nothing can be saved for this call: it asks every time.'}
-            </Literal>
-          </small>
         )}
       </div>
     </section>

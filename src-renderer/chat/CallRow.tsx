@@ -58,7 +58,9 @@ function Detail({ call: { id, tool, status, decider } }: { call: CallSummary }):
 }
 
 export function CallRow({ call }: { call: CallSummary }): ReactNode {
-  const { id, action, status, outcome, decider, durationMs } = call;
+  const { id, action, outcome, decider, durationMs } = call;
+  // The user's own no is not something that went wrong.
+  const status = call.status === 'refused' && decider?.by === 'user' ? 'cancelled' : call.status;
   const { mark, word } = STATUSES[status];
   const summary = (
     <>

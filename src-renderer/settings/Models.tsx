@@ -18,7 +18,7 @@ export function Models(): ReactNode {
         hint={
           overridden
             ? 'An environment variable sets the model, so a choice here has no effect.'
-            : 'Every chat uses it from its next request.'
+            : 'Every chat uses it from its next turn.'
         }
         action={<ModelPicker look="outline" side="bottom" />}
       />

@@ -84,11 +84,10 @@ export function newChat(): void {
 
 /** Opens a chat of any workspace. */
 export async function revealChat(chatId: string): Promise<void> {
-  if (!findChat(chatId)) {
-    const { chat } = await request('chats.read', { chatId });
-    await request('workspace.open', { path: chat.workspace });
-  }
   openChat(chatId);
+  if (findChat(chatId)) return;
+  const { chat } = await request('chats.read', { chatId });
+  await request('workspace.open', { path: chat.workspace });
 }
 
 export function openSettings(settingsTab = useView.getState().settingsTab): void {

@@ -48,16 +48,16 @@ export function Presets({ look }: { look: 'cards' | 'compact' }): ReactNode {
       <div className="preset-buttons">
         {look === 'compact' && <small>Presets</small>}
         {presets.map(({ name, title, description }) => (
-          <Button
-            key={name}
-            small
-            aria-label={title}
-            aria-expanded={name === chosen}
-            onClick={() => setChosen(name === chosen ? undefined : name)}
-          >
-            {title}
+          <div key={name} className="preset">
+            <Button
+              small
+              aria-expanded={name === chosen}
+              onClick={() => setChosen(name === chosen ? undefined : name)}
+            >
+              {title}
+            </Button>
             {look === 'cards' && <small>{description}</small>}
-          </Button>
+          </div>
         ))}
       </div>
       {preset && <PresetPreview preset={preset} />}

@@ -13,7 +13,8 @@ export function Logo(): ReactNode {
       strokeLinejoin="round"
       aria-hidden
     >
-      <path d="M9 22V6M31 22V6M9 10h22v8H9" />
+      <path d="M8 23V5M32 23V5" />
+      <rect x="12.5" y="6" width="15" height="12" rx="1.5" fill="currentColor" />
       <path d="M4 28q4-3 8 0t8 0 8 0 8 0M4 34q4-3 8 0t8 0 8 0 8 0" />
     </svg>
   );
