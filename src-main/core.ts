@@ -1,11 +1,13 @@
 import { Chats } from './agent/chats.ts';
 import { Providers } from './agent/providers.ts';
+import { Undo } from './agent/undo.ts';
 import type { Approver } from './gate/approver.ts';
 import { Gate } from './gate/gate.ts';
 import { openHome } from './store/home.ts';
 import type { StoreLoader } from './store/json-file.ts';
 import { openStore, type Store } from './store/store.ts';
 import { builtInTools } from './tools/index.ts';
+import { Checkpoints } from './workspace/checkpoints/checkpoints.ts';
 
 export { builtInTools };
 
@@ -22,6 +24,8 @@ export interface Core {
   store: Store;
   gate: Gate;
   chats: Chats;
+  checkpoints: Checkpoints;
+  undo: Undo;
   providers: Providers;
   /** Ends the turns under way, leaving each chat ready to go on. */
   close(): Promise<void>;
@@ -29,13 +33,16 @@ export interface Core {
 
 export function createCore({ home, approver, loadStore }: CoreOptions = {}): Core {
   const store = openStore(openHome(home), loadStore);
-  const gate = new Gate(builtInTools, store, approver);
+  const checkpoints = new Checkpoints(store.home, store.changes);
+  const gate = new Gate(builtInTools, { store, checkpoints, approver });
   const providers = new Providers(store.settings);
   const chats = new Chats(store, gate, providers);
   return {
     store,
     gate,
     chats,
+    checkpoints,
+    undo: new Undo(store, checkpoints, chats),
     providers,
     async close() {
       await chats.close();

@@ -60,9 +60,17 @@ export interface CallSummary {
   durationMs?: number;
 }
 
+/** A picture in a result, for models that take them. */
+export interface ResultImage {
+  mediaType: string;
+  /** Base64. */
+  data: string;
+}
+
 export interface CallDetail {
   args: unknown;
   /** The text that the model got. */
   output: string;
+  images?: ResultImage[];
   preview?: Preview;
 }

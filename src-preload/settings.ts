@@ -51,6 +51,7 @@ export interface SettingsView {
   restrictToWorkspace: boolean;
   trustedDirs: string[];
   limitResults: boolean;
+  cache: boolean;
   tools: ToolInfo[];
   rules: Rule[];
   presets: Preset[];

@@ -132,6 +132,18 @@ export class Chats {
     this.events.emit({ type: 'chat-deleted', chatId });
   }
 
+  expectIdle(chatId: string): void {
+    this.#recover();
+    if (this.#store.chats.isRunning(chatId))
+      throw new Error('That chat is in the middle of a turn. Stop it first.');
+  }
+
+  /** Leaves word for the model's next turn. */
+  remark(chatId: string, text: string): void {
+    if (this.#store.chats.exists(chatId))
+      saveMessage(this.#store, chatId, { kind: 'remark', id: newId(), text });
+  }
+
   async close(): Promise<void> {
     await Promise.all([...this.#running.keys()].map((chatId) => this.stop(chatId, INTERRUPTED)));
   }

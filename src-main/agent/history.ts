@@ -11,7 +11,14 @@ export interface StoredReply {
   origin?: string;
 }
 
-export type StoredMessage = UserEntry | NoticeEntry | StoredReply;
+/** Something that the model must know and the user already does, such as that a change was undone. */
+interface Remark {
+  kind: 'remark';
+  id: string;
+  text: string;
+}
+
+export type StoredMessage = UserEntry | NoticeEntry | StoredReply | Remark;
 
 export const callsIn = (parts: readonly ReplyPart[]): CallPart[] =>
   parts.filter((part) => part.type === 'call');
@@ -33,13 +40,15 @@ export function toReplyEntry({ id, parts }: StoredReply): ReplyEntry {
 }
 
 export function saveMessage(store: Store, chatId: string, message: StoredMessage): void {
-  const text = message.kind === 'reply' ? textOf(message.parts, 'text') : message.text;
-  store.messages.save(chatId, message, message.kind === 'notice' ? '' : text);
+  const text =
+    message.kind === 'reply' ? textOf(message.parts, 'text') : message.kind === 'user' ? message.text : '';
+  store.messages.save(chatId, message, text);
 }
 
 export function loadEntries(store: Store, chatId: string): Entry[] {
   const calls = store.records.summariesOf(chatId);
   return store.messages.list<StoredMessage>(chatId).flatMap((message): Entry[] => {
+    if (message.kind === 'remark') return [];
     if (message.kind !== 'reply') return [message];
     const summaries = callsIn(message.parts).flatMap(({ id }) => calls.get(id) ?? []);
     return [toReplyEntry(message), ...summaries.map((call) => ({ kind: 'call' as const, ...call }))];
@@ -57,12 +66,20 @@ export function loadMessages(store: Store, chatId: string): Message[] {
   const records = store.records.resultsOf(chatId);
   const messages: Message[] = [];
   for (const message of store.messages.list<StoredMessage>(chatId)) {
-    if (message.kind === 'user') messages.push({ role: 'user', text: message.text });
+    if (message.kind === 'user' || message.kind === 'remark')
+      messages.push({ role: 'user', text: message.text });
     if (message.kind !== 'reply') continue;
     promptToGoOn(messages);
     const results = callsIn(message.parts).map(({ id }) => {
       const record = records.get(id);
-      return [id, { output: record?.output || 'No result was recorded.', failed: record?.status !== 'ok' }];
+      return [
+        id,
+        {
+          output: record?.output || 'No result was recorded.',
+          images: record?.images,
+          failed: record?.status !== 'ok',
+        },
+      ];
     });
     messages.push({
       role: 'assistant',

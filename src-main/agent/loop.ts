@@ -82,6 +82,6 @@ async function actOn(reply: ModelReply, draft: Draft, loop: Loop): Promise<Recor
   loop.onUsage();
   const outcomes = await pending;
   return Object.fromEntries(
-    outcomes.map(({ id, status, output }) => [id, { output, failed: status !== 'ok' }]),
+    outcomes.map(({ id, status, output, images }) => [id, { output, images, failed: status !== 'ok' }]),
   );
 }

@@ -24,6 +24,7 @@ export function settingsView({ store: { settings }, gate }: Core): SettingsView 
     restrictToWorkspace: tools.restrict_to_workspace,
     trustedDirs: tools.trusted_dirs,
     limitResults: tools.limit_results,
+    cache: tools.cache,
     tools: gate.registry.all.map((tool) => ({
       name: tool.name,
       category: tool.category,

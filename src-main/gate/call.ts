@@ -1,56 +1,47 @@
-// The one road: validate → plan → decide → ask → re-check → run → limit → fence → record.
+// The one road: validate → plan → decide → ask → re-check → checkpoint → run → limit → fence → record.
 import { newId } from '#main/common/ids.ts';
-import { count, firstLine, shorten } from '#main/common/words.ts';
+import { firstLine, shorten } from '#main/common/words.ts';
 import type { Records } from '#main/store/records.ts';
+import { canBeKept, type Checkpoints } from '#main/workspace/checkpoints/checkpoints.ts';
 import { UnsafePath } from '#main/workspace/locate.ts';
 import type { CallSummary, Preview } from '#preload/calls.ts';
 import type { Decider } from '#preload/policy.ts';
 import { untilSettled, type Approver } from './approver.ts';
 import { ask, type Answer } from './ask.ts';
-import { changesPath, isPath, summarise, type Effect } from './effects.ts';
+import type { ResultCache } from './cache.ts';
+import { changesPath, summarise, type Effect } from './effects.ts';
+import {
+  changedPaths,
+  describeForApproval,
+  isSameCall,
+  mayLearnOfFailure,
+  type Examined,
+} from './examined.ts';
 import { describeFailure } from './failures.ts';
 import { toModelText } from './fence.ts';
 import { grantsFor, howToAllow } from './grants.ts';
-import { mayShow, unsafe, type CallRequest, type Judge, type JudgedCall } from './judge.ts';
+import { unsafe, type CallRequest, type Judge, type JudgedCall, type Judgement } from './judge.ts';
 import { limit, limitsFor } from './limits.ts';
+import { cancelled, declined, failed, refused, type CallOutcome } from './outcomes.ts';
 import type { PathQueue } from './path-queue.ts';
 import type { Permissions } from './permissions.ts';
-import type { Prepared } from './tool.ts';
+import { mayShow, notableVisits } from './screen.ts';
+import { Stopwatch } from './stopwatch.ts';
+import type { Result, RunContext } from './tool.ts';
 import type { Turn } from './turn.ts';
 
 export interface CallServices {
   judge: Judge;
   permissions: Permissions;
   records: Records;
+  checkpoints: Checkpoints;
+  cache: ResultCache;
   approver: Approver | undefined;
   /** Shared by all turns, so that two chats never write one file at once. */
   writers: PathQueue;
 }
 
-export interface CallOutcome {
-  status: 'ok' | 'error' | 'refused' | 'cancelled';
-  /** The text that the model gets. */
-  output: string;
-  /** Why it failed or was refused. */
-  reason?: string;
-}
-
-/** A call as it stands at one moment, with all that the user would be shown. */
-interface Examined extends JudgedCall {
-  prepared: Prepared;
-  /** Why preparing it failed, if it did. */
-  failure?: string;
-}
-
-function isSameCall(one: Examined, other: Examined): boolean {
-  const [basis, otherBasis] = [one.prepared.basis, other.prepared.basis];
-  const sameBasis = basis && otherBasis ? basis.equals(otherBasis) : basis === otherBasis;
-  return (
-    sameBasis &&
-    one.failure === other.failure &&
-    JSON.stringify(one.effects) === JSON.stringify(other.effects)
-  );
-}
+const toDecider = ({ by, label, reason, rule }: Decider): Decider => ({ by, label, reason, rule });
 
 export class Call {
   readonly #request: CallRequest;
@@ -59,7 +50,8 @@ export class Call {
   readonly #number: number;
   readonly #stopper = new AbortController();
   readonly #signal: AbortSignal;
-  #summary: CallSummary;
+  readonly #stopwatch: Stopwatch;
+  readonly #summary: CallSummary;
   #effects: readonly Effect[] = [];
   #preview: Preview | undefined;
 
@@ -70,10 +62,11 @@ export class Call {
     this.#services = services;
     this.#number = ++turn.calls;
     this.#signal = AbortSignal.any([turn.signal, this.#stopper.signal]);
+    this.#stopwatch = new Stopwatch(this.#signal);
     const action = { verb: 'Call', past: 'Called', subject: shorten(request.tool, 80) };
     this.#summary = { id: request.id, tool: request.tool, action, status: 'queued' };
     services.records.open(this.#summary, request.args, turn.origin);
-    turn.onChange(this.#summary);
+    this.#announce();
   }
 
   stop(): void {
@@ -82,12 +75,16 @@ export class Call {
 
   /** However the call goes, it ends in one outcome and one record. */
   async complete(): Promise<CallOutcome> {
-    const outcome = await this.#takeTurn().catch((error: unknown) => this.#failed(error));
-    const words = outcome.status === 'error' ? firstLine(outcome.reason ?? '', 160) : this.#summary.outcome;
-    this.#summary = { ...this.#summary, status: outcome.status, outcome: words };
-    const end = { output: outcome.output, preview: this.#preview };
-    this.#services.records.update(this.#summary, summarise(this.#effects), end);
-    this.#turn.onChange(this.#summary);
+    const outcome = await this.#takeTurn().catch((error: unknown) => this.#afterThrow(error));
+    const { status, output, images, reason = '' } = outcome;
+    if (status === 'error') this.#summary.outcome = firstLine(reason, 160);
+    Object.assign(this.#summary, { status, durationMs: this.#stopwatch.elapsedMs });
+    this.#services.records.update(this.#summary, summarise(this.#effects), {
+      output,
+      images,
+      preview: this.#preview,
+    });
+    this.#announce();
     return outcome;
   }
 
@@ -98,43 +95,52 @@ export class Call {
         (judged) => (judged.ruling.verdict === 'deny' ? [] : judged.effects),
         () => [],
       )
-      .finally(() => this.#turn.onChange(this.#summary));
+      .finally(() => this.#announce());
     return this.#turn.order.run(effects, this.#signal, async () => this.#pass(await effects));
   }
 
   /** Each answer leads round the loop again, which is the re-check: what runs is what was shown. */
   async #pass(expected: readonly Effect[]): Promise<CallOutcome> {
-    const changes = Promise.resolve(expected.filter(changesPath));
+    const { writers, approver, permissions } = this.#services;
+    const { workspace, chatId } = this.#turn.origin;
+    const changes = Promise.resolve(
+      expected.filter((effect) => effect.kind === 'git' || changesPath(effect)),
+    );
     let shown: Examined | undefined;
     let answer: Answer | undefined;
     for (;;) {
-      const step = await this.#services.writers.run(changes, this.#signal, () =>
-        this.#attempt(shown, answer),
-      );
+      const step = await writers.run(changes, this.#signal, () => this.#attempt(shown, answer));
       if ('status' in step) return step;
-      const replanned = shown !== undefined && !isSameCall(shown, step);
-      const grants = grantsFor({ ...step, inChat: this.#turn.origin.chatId !== undefined }, (grant) =>
-        this.#services.permissions.canSave(grant),
+      const { ruling } = step;
+      const grants = grantsFor({ ...step, inChat: chatId !== undefined }, (grant) =>
+        permissions.canSave(grant),
       );
-      const { approver } = this.#services;
       if (!approver) {
-        return this.#refused({
-          ...step.ruling,
-          reason: `${step.ruling.reason}, and nobody is here to answer. ${howToAllow(grants)}`,
+        return this.#refuse({
+          ...ruling,
+          reason: `${ruling.reason}, and nobody is here to answer. ${howToAllow(grants)}`,
         });
       }
 
-      this.#update({ status: 'waiting' });
-      const asking = {
-        approval: this.#approvalFor(step, replanned),
-        grants,
-        ruling: step.ruling,
-        decideAgain: () =>
-          this.#services.judge.effects(step.tool, step.effects, this.#turn, this.#number).ruling,
-        signal: this.#signal,
+      this.#enter('waiting');
+      const replanned = shown !== undefined && !isSameCall(shown, step);
+      const approval = {
+        callId: this.#request.id,
+        chatId,
+        workspace,
+        ...describeForApproval(step, replanned),
       };
-      answer = await ask(asking, approver, this.#services.permissions);
-      if (answer.kind === 'declined') return this.#declined(answer.note);
+      const decideAgain = (): Judgement['ruling'] => this.#decide(step, step.effects).ruling;
+      answer = await ask(
+        { approval, grants, ruling, decideAgain, signal: this.#signal },
+        approver,
+        permissions,
+      );
+      if (answer.kind === 'declined') {
+        const outcome = declined(answer.note);
+        this.#summary.decider = { by: 'user', label: 'declined', reason: outcome.reason };
+        return outcome;
+      }
       shown = step;
     }
   }
@@ -142,124 +148,88 @@ export class Call {
   /** Ends the call if it can be ended without the user, and otherwise returns what to ask about. */
   async #attempt(shown: Examined | undefined, answer: Answer | undefined): Promise<CallOutcome | Examined> {
     const call = await this.#examine();
-    const { ruling } = call;
-    if (ruling.verdict === 'deny') return this.#refused(ruling);
-    if (shown && !isSameCall(shown, call)) return call.failure ? this.#error(call.failure) : call;
+    const { ruling, failure } = call;
+    if (ruling.verdict === 'deny') return this.#refuse(ruling);
+    if (shown && !isSameCall(shown, call)) return failure && this.#mayLearn(call) ? failed(failure) : call;
 
     const answered = new Set(shown?.ruling.concerns.map(({ key }) => key));
     const approved = answer?.kind === 'allowed' && ruling.concerns.every(({ key }) => answered.has(key));
-    if (ruling.verdict === 'ask' && !approved) {
-      return call.failure && this.#mayLearnOfFailure(call) ? this.#error(call.failure) : call;
-    }
+    if (ruling.verdict === 'ask' && !approved)
+      return failure && this.#mayLearn(call) ? failed(failure) : call;
     this.#summary.decider = approved ? answer.decider : toDecider(ruling);
-    return call.failure ? this.#error(call.failure) : this.#run(call);
+    return failure ? failed(failure) : this.#run(call);
   }
 
   async #judge(): Promise<JudgedCall> {
     const judged = await this.#services.judge.call(this.#request, this.#turn, this.#number);
     this.#effects = judged.effects;
-    this.#summary = { ...this.#summary, action: judged.plan.action };
+    this.#summary.action = judged.plan.action;
     return judged;
+  }
+
+  #decide({ tool }: JudgedCall, effects: readonly Effect[]): Judgement {
+    return this.#services.judge.effects(tool, effects, this.#turn, this.#number);
   }
 
   async #examine(): Promise<Examined> {
     this.#signal.throwIfAborted();
     const judged = await this.#judge();
     const { tool, plan, ruling } = judged;
+    this.#preview = undefined;
     if (ruling.verdict === 'deny' || !tool.prepare) return { ...judged, prepared: {} };
     try {
-      const prepared = await this.#timed(
-        judged,
-        async (signal) => (await tool.prepare?.(plan, { signal })) ?? {},
-      );
+      const prepared =
+        (await this.#stopwatch.time(judged, (signal) => tool.prepare?.(plan, { signal }))) ?? {};
       this.#preview = prepared.preview;
-      // Preparing takes time, in which the settings may have changed.
-      return {
-        ...judged,
-        ...this.#services.judge.effects(tool, plan.effects, this.#turn, this.#number),
-        tool,
-        prepared,
-      };
+      this.#effects = [
+        ...plan.effects,
+        ...(prepared.visits ? await notableVisits(judged, prepared.visits) : []),
+      ];
+      // Preparing also takes time, in which the settings may have changed.
+      return { ...judged, ...this.#decide(judged, this.#effects), tool, prepared };
     } catch (error) {
       if (this.#signal.aborted || error instanceof UnsafePath) throw error;
-      this.#preview = undefined;
       return { ...judged, prepared: {}, failure: describeFailure(error, plan.action.subject) };
     }
   }
 
-  /**
-   * "That text is not in the file" tells of the file. A model that has not been let into it could
-   * read it by such guesses, so then even the failure needs a yes.
-   */
-  #mayLearnOfFailure({ effects, ruling }: Examined): boolean {
+  #mayLearn(call: Examined): boolean {
     const { chatId } = this.#turn.origin;
     const isKnown = (path: string): boolean =>
       chatId !== undefined && this.#services.records.hasTouched(chatId, path);
-    const files = effects.filter(isPath).filter(({ kind, type }) => kind === 'read' && type === 'file');
-    return ruling.concerns.length === 0 && files.every(({ path }) => isKnown(path));
-  }
-
-  #approvalFor(
-    { plan, ruling, effects, failure }: Examined,
-    replanned: boolean,
-  ): Parameters<typeof ask>[0]['approval'] {
-    const { workspace, chatId } = this.#turn.origin;
-    const doomed = failure && `This call will fail, and allowing it only tells the model why:\n${failure}`;
-    return {
-      callId: this.#request.id,
-      chatId,
-      workspace,
-      tool: this.#request.tool,
-      action: plan.action,
-      reason: ruling.verdict === 'ask' ? ruling.reason : 'It changed since you last saw it',
-      guarded: ruling.concerns.length > 0,
-      replanned,
-      undo: !failure && effects.some(changesPath) ? 'cannot-be-undone' : 'nothing-to-undo',
-      preview: doomed ? { kind: 'text', text: doomed } : this.#preview,
-    };
+    return call.ruling.verdict === 'allow' || mayLearnOfFailure(call, isKnown);
   }
 
   async #run(call: Examined): Promise<CallOutcome> {
     this.#signal.throwIfAborted();
-    this.#update({ status: 'running' });
+    this.#enter('running');
+    const { checkpoints, cache } = this.#services;
+    const { origin } = this.#turn;
     const limits = limitsFor(call.args.full_result === true || !call.policy.limit_results);
-    const result = await this.#timed(call, async (signal) =>
-      call.tool.run(
-        { ...call.plan, ...call.prepared },
-        {
-          signal,
-          limits,
-          mayShow: (folder, path) => mayShow(call, folder, path),
-          askUser: (question, options) => this.#askUser(question, options),
-        },
-      ),
-    );
-    this.#turn.untrusted ||= result.untrustedSource !== undefined;
-    this.#summary.outcome = result.outcome;
-    return { status: 'ok', output: toModelText(limit(result, limits)) };
-  }
-
-  /** Counts the time that a step takes, and bounds it. */
-  async #timed<Value>(
-    { tool, policy }: JudgedCall,
-    step: (signal: AbortSignal) => Promise<Value>,
-  ): Promise<Value> {
-    if (tool.ownTimeout) return step(this.#signal);
-    const { timeout } = policy.executor;
-    const deadline = new AbortController();
-    const timer = setTimeout(() => deadline.abort(), timeout * 1000);
-    const started = performance.now();
-    try {
-      return await step(AbortSignal.any([this.#signal, deadline.signal]));
-    } catch (error) {
-      if (!deadline.signal.aborted) throw error;
-      throw new Error(
-        `${tool.name} was stopped after ${count(timeout, 'second')} (tools.executor.timeout). Ask for less.`,
+    const context: Omit<RunContext, 'signal'> = {
+      limits,
+      reuse: call.policy.cache,
+      mayShow: (folder, path) => mayShow(call, folder, path),
+      askUser: (question, options) => this.#stopwatch.pause(this.#askUser(question, options)),
+    };
+    const work = (): Promise<Result & { cached?: true }> =>
+      this.#stopwatch.time(call, (signal) =>
+        cache.through(call, origin.chatId, signal, async () =>
+          call.tool.run({ ...call.plan, ...call.prepared }, { ...context, signal }),
+        ),
       );
-    } finally {
-      clearTimeout(timer);
-      this.#summary.durationMs = (this.#summary.durationMs ?? 0) + performance.now() - started;
-    }
+
+    const paths = changedPaths(call);
+    const keepable = paths.length > 0 && canBeKept(paths);
+    const result = await (keepable ? checkpoints.around(this.#request.id, origin, paths, work) : work());
+    const outcome = [
+      result.outcome,
+      result.cached && 'cached',
+      paths.length > 0 && !keepable && 'cannot be undone',
+    ];
+    this.#summary.outcome = outcome.filter(Boolean).join(' · ') || undefined;
+    this.#turn.untrusted ||= result.untrustedSource !== undefined;
+    return { status: 'ok', output: toModelText(limit(result, limits)), images: result.images };
   }
 
   async #askUser(question: string, options: string[]): Promise<string | null> {
@@ -275,47 +245,30 @@ export class Call {
       question,
       options,
     } as const;
-    this.#update({ status: 'waiting' });
+    this.#enter('waiting');
     return untilSettled<string | null>(this.#signal, (reply, closed) =>
       approver.ask({ prompt, closed, reply }),
     );
   }
 
-  #update(change: Partial<CallSummary>): void {
-    this.#summary = { ...this.#summary, ...change };
+  #enter(status: CallSummary['status']): void {
+    this.#summary.status = status;
     this.#services.records.update(this.#summary, summarise(this.#effects));
-    this.#turn.onChange(this.#summary);
+    this.#announce();
   }
 
-  #refused(decider: Decider): CallOutcome {
+  #announce(): void {
+    this.#turn.onChange({ ...this.#summary });
+  }
+
+  #refuse(decider: Decider): CallOutcome {
     this.#summary.decider = toDecider(decider);
-    const output = `Refused: ${decider.reason} Do not try to get round this; go on without it, or tell the user.`;
-    return { status: 'refused', output, reason: decider.reason };
+    return refused(decider);
   }
 
-  #declined(note: string | undefined): CallOutcome {
-    const reason = note
-      ? `The user declined this call, with this note: ${note}`
-      : 'The user declined this call.';
-    this.#summary.decider = { by: 'user', label: 'declined', reason };
-    const output = note
-      ? `Refused: ${reason}`
-      : `Refused: ${reason} Do not repeat it; ask what they want instead.`;
-    return { status: 'refused', output, reason };
+  #afterThrow(error: unknown): CallOutcome {
+    if (error instanceof UnsafePath) return this.#refuse(unsafe(error));
+    if (this.#signal.aborted) return cancelled(this.#summary.status === 'running');
+    return failed(describeFailure(error, this.#summary.action.subject));
   }
-
-  #error(reason: string): CallOutcome {
-    return { status: 'error', output: `Error: ${shorten(reason, 4000)}`, reason };
-  }
-
-  #failed(error: unknown): CallOutcome {
-    if (error instanceof UnsafePath) return this.#refused(unsafe(error));
-    if (!this.#signal.aborted) return this.#error(describeFailure(error, this.#summary.action.subject));
-    const reason = `This call was stopped ${this.#summary.status === 'running' ? 'while it ran' : 'before it ran'}.`;
-    return { status: 'cancelled', output: `Cancelled: ${reason}`, reason };
-  }
-}
-
-function toDecider({ by, label, reason, rule }: Decider): Decider {
-  return { by, label, reason, rule };
 }

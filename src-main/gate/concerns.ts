@@ -32,8 +32,14 @@ export function askedBy({ rule }: CompiledRule): Concern {
   };
 }
 
-function* pathConcerns(effect: PathEffect, policy: Policy, { workspace }: Context): Generator<Concern> {
-  const isTrusted = [workspace, ...policy.trusted_dirs].some((folder) => isInside(folder, effect.path));
+function* pathConcerns(
+  effect: PathEffect,
+  policy: Policy,
+  { workspace, artifacts }: Context,
+): Generator<Concern> {
+  const isTrusted = [workspace, artifacts, ...policy.trusted_dirs].some((folder) =>
+    isInside(folder, effect.path),
+  );
   if (policy.trust_mode === 'prompt' && !isTrusted) {
     const folder = effect.type === 'folder' ? effect.path : dirname(effect.path);
     const reason = `${folder} is outside the workspace and not trusted`;

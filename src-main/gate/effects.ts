@@ -40,11 +40,18 @@ export interface OutsideEffect {
   tool: string;
 }
 
-export type Effect = PathEffect | CommandEffect | HostEffect | SettingEffect | OutsideEffect;
+/** A change to a repository's index, branches or history, made through git itself. */
+export interface GitEffect {
+  kind: 'git';
+  repository: string;
+}
+
+export type Effect = PathEffect | GitEffect | CommandEffect | HostEffect | SettingEffect | OutsideEffect;
 
 export const lists = (location: Location): PathEffect => ({ ...location, kind: 'list' });
 export const reads = (location: Location): PathEffect => ({ ...location, kind: 'read' });
 export const writes = (location: Location): PathEffect => ({ ...location, kind: 'write' });
+export const deletes = (location: Location): PathEffect => ({ ...location, kind: 'delete' });
 
 export const isPath = (effect: Effect): effect is PathEffect => 'path' in effect;
 
@@ -53,11 +60,14 @@ export const changesPath = (effect: Effect): effect is PathEffect =>
 
 export function targetOf(effect: Effect): string {
   if (isPath(effect)) return effect.path;
+  if (effect.kind === 'git') return effect.repository;
   if (effect.kind === 'command') return effect.words.join(' ');
   if (effect.kind === 'host') return effect.host;
   return effect.kind === 'setting' ? effect.key : effect.tool;
 }
 
+const MAX_SUMMARISED = 200;
+
 export function summarise(effects: readonly Effect[]): Explanation['effects'] {
-  return effects.map((effect) => ({ kind: effect.kind, target: targetOf(effect) }));
+  return effects.slice(0, MAX_SUMMARISED).map((effect) => ({ kind: effect.kind, target: targetOf(effect) }));
 }

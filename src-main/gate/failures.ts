@@ -9,6 +9,8 @@ const CAUSES: Record<string, string> = {
   EROFS: 'the disk is read-only',
   ENAMETOOLONG: 'a name in the path is too long',
   ENOTDIR: 'a part of the path is a file, not a folder',
+  ENOTEMPTY: 'a file appeared in it meanwhile, and was left',
+  EEXIST: 'something appeared there meanwhile, and was left',
   EFBIG: 'the file would be larger than the system allows',
   ERR_WORKER_OUT_OF_MEMORY: 'it needed too much memory',
 };

@@ -1,11 +1,14 @@
 import { newId } from '#main/common/ids.ts';
 import type { Store } from '#main/store/store.ts';
+import type { Checkpoints } from '#main/workspace/checkpoints/checkpoints.ts';
 import type { Explanation } from '#preload/policy.ts';
 import type { Approver } from './approver.ts';
-import { Call, type CallOutcome, type CallServices } from './call.ts';
+import { ResultCache } from './cache.ts';
+import { Call, type CallServices } from './call.ts';
 import { decideTool } from './decide.ts';
 import { summarise, type Effect } from './effects.ts';
 import { Judge, type CallRequest } from './judge.ts';
+import type { CallOutcome } from './outcomes.ts';
 import { PathQueue } from './path-queue.ts';
 import { Permissions } from './permissions.ts';
 import { Registry, type RegisteredTool } from './registry.ts';
@@ -19,13 +22,18 @@ export class Gate {
   readonly #services: CallServices;
   readonly #underWay = new Map<string, Call>();
 
-  constructor(tools: readonly Tool[], store: Store, approver: Approver | undefined) {
+  constructor(
+    tools: readonly Tool[],
+    { store, checkpoints, approver }: { store: Store; checkpoints: Checkpoints; approver?: Approver },
+  ) {
     this.registry = new Registry(tools);
     this.permissions = new Permissions(store);
     this.#services = {
       judge: new Judge(this.registry, this.permissions, store.home),
       permissions: this.permissions,
       records: store.records,
+      checkpoints,
+      cache: new ResultCache(store.home),
       approver,
       writers: new PathQueue(),
     };

@@ -1,11 +1,10 @@
-import { join } from 'node:path';
 import { UsageError } from '#main/common/errors.ts';
 import { shorten } from '#main/common/words.ts';
-import { locate, UnsafePath, type Location } from '#main/workspace/locate.ts';
-import { show } from '#main/workspace/paths.ts';
+import { artifactsFolder } from '#main/store/home.ts';
+import { locate, UnsafePath } from '#main/workspace/locate.ts';
 import { parseArguments } from './arguments.ts';
 import { decide, decideTool, type Ruling } from './decide.ts';
-import { isPath, type Effect } from './effects.ts';
+import type { Effect } from './effects.ts';
 import type { Permissions } from './permissions.ts';
 import type { Context, GatedTool, Policy } from './policy.ts';
 import type { RegisteredTool, Registry } from './registry.ts';
@@ -54,6 +53,10 @@ export class Judge {
     this.#home = home;
   }
 
+  #artifactsOf({ origin }: Turn): string {
+    return artifactsFolder(this.#home, origin.chatId ?? origin.turnId);
+  }
+
   /** Decides on the settings of this moment. */
   effects(tool: GatedTool, effects: readonly Effect[], turn: Turn, callsThisTurn: number): Judgement {
     const { workspace, chatId } = turn.origin;
@@ -61,6 +64,7 @@ export class Judge {
     const context = {
       workspace,
       home: this.#home,
+      artifacts: this.#artifactsOf(turn),
       mode: turn.mode(),
       callsThisTurn,
       untrusted: turn.untrusted,
@@ -87,31 +91,15 @@ export class Judge {
     const args = parseArguments(tool, request.args);
     let lastPath: string | undefined;
     try {
-      const plan = await tool.plan(args, { locate: (path) => locate(workspace, (lastPath = path)) });
+      const plan = await tool.plan(args, {
+        workspace,
+        artifacts: this.#artifactsOf(turn),
+        locate: (path, options) => locate(workspace, (lastPath = path), options),
+      });
       return { ...this.effects(tool, plan.effects, turn, callsThisTurn), tool, args, plan };
     } catch (error) {
       if (error instanceof UnsafePath) return unplanned(unsafe(error), lastPath && shorten(lastPath, 200));
       throw error;
     }
   }
-}
-
-/** A file that a tool meets inside a folder is shown unless it is denied, or raises a question not yet answered. */
-export function mayShow(
-  { tool, effects, policy, context, ruling }: Judgement,
-  folder: Location,
-  name: string,
-): boolean {
-  const walk = effects.filter(isPath).find((effect) => effect.path === folder.path);
-  if (!walk) return false;
-  const path = join(folder.path, name);
-  const named = folder.named === folder.path ? path : join(folder.named, name);
-  const file: Effect = { ...walk, path, named, shown: show(context.workspace, path), type: 'file' };
-  const { verdict, concerns } = decide(tool, [file], policy, context);
-  if (verdict === 'deny') return false;
-  if (concerns.length === 0) return true;
-  // What a rule for the folder itself has lifted counts as answered too.
-  const strict = { ...policy, rules: policy.rules.filter(({ rule }) => rule.action !== 'allow') };
-  const answered = [...ruling.concerns, ...decide(tool, [walk], strict, context).concerns];
-  return concerns.every(({ key }) => answered.some((concern) => concern.key === key));
 }

@@ -1,13 +1,21 @@
 import { fold, isInside } from '#main/workspace/paths.ts';
 import { changesPath, isPath, type Effect } from './effects.ts';
 
+/** A change to a repository is ordered against everything in its work tree. */
+function claimsOf(effects: readonly Effect[]): { path: string; changes: boolean }[] {
+  return effects.flatMap((effect) => {
+    if (effect.kind === 'git') return { path: fold(effect.repository), changes: true };
+    return isPath(effect) ? { path: fold(effect.path), changes: changesPath(effect) } : [];
+  });
+}
+
 function collide(ones: readonly Effect[], others: readonly Effect[]): boolean {
-  return ones.filter(isPath).some((one) =>
-    others.filter(isPath).some((other) => {
-      if (![one, other].some(changesPath)) return false;
-      const [first, second] = [fold(one.path), fold(other.path)];
-      return isInside(first, second) || isInside(second, first);
-    }),
+  const claims = claimsOf(others);
+  return claimsOf(ones).some((one) =>
+    claims.some(
+      (other) =>
+        (one.changes || other.changes) && (isInside(one.path, other.path) || isInside(other.path, one.path)),
+    ),
   );
 }
 

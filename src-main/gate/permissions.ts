@@ -46,7 +46,8 @@ export class Permissions {
     this.#policies.set(state, known.set(workspace, policy));
     const chatRules = chatId ? this.#store.chats.rules(chatId) : [];
     if (chatRules.length === 0) return policy;
-    return { ...policy, rules: [...policy.rules, ...compileRules(chatRules, workspace)] };
+    const rules = [...policy.rules, ...compileRules(chatRules, workspace)];
+    return { ...policy, rules, version: policy.version + JSON.stringify(chatRules) };
   }
 
   /** Adds, removes or replaces a rule, in the settings or in a chat's own rules. */

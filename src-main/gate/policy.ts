@@ -1,3 +1,4 @@
+import { newId } from '#main/common/ids.ts';
 import type { SettingsState } from '#main/store/settings.ts';
 import { realPathOrSame } from '#main/workspace/locate.ts';
 import { expandHome } from '#main/workspace/paths.ts';
@@ -10,15 +11,19 @@ type ToolSettings = SettingsState['values']['tools'];
 /** The settings as they bear on one workspace, with paths resolved, so that deciding needs no disk. */
 export interface Policy extends Omit<ToolSettings, 'rules' | 'restrict_to_workspace'> {
   rules: readonly CompiledRule[];
+  /** Differs between any two policies that could decide differently. */
+  version: string;
   /** Why nothing may run, while the settings cannot be read. */
   unusable?: string;
 }
 
 /** The circumstances of one call. */
 export interface Context {
-  /** Real paths, both. */
+  /** Real paths, all three. */
   workspace: string;
   home: string;
+  /** The caller's own folder in the scratch workspace, which is inside the boundary wherever it works. */
+  artifacts: string;
   mode: Mode;
   /** Counting this one. */
   callsThisTurn: number;
@@ -39,6 +44,7 @@ export function trustModeOf(tools: ToolSettings): TrustMode {
 export function buildPolicy({ values: { tools }, unusable }: SettingsState, workspace: string): Policy {
   return {
     ...tools,
+    version: newId(),
     rules: compileRules(tools.rules, workspace),
     trust_mode: trustModeOf(tools),
     trusted_dirs: tools.trusted_dirs.map((folder) => realPathOrSame(expandHome(folder))),

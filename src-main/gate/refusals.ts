@@ -16,6 +16,13 @@ import { compileHost, compileName, ruleSubject, type CompiledRule } from './rule
 const boundary = (label: string, reason: string): Decider => ({ by: 'boundary', label, reason });
 const guard = (reason: string): Decider => ({ by: 'guard', label: 'guard', reason });
 
+const PLAN_MODE: Decider = {
+  by: 'mode',
+  label: 'Plan mode',
+  reason:
+    'Plan mode changes nothing but Markdown or text files under docs/plans. The user can switch to Build.',
+};
+
 const deniedBy = ({ rule }: CompiledRule, what: string): Decider => ({
   by: 'rule',
   label: `rule: ${ruleSubject(rule)}`,
@@ -65,11 +72,12 @@ function isPlanDocument({ kind, path, type }: PathEffect, workspace: string): bo
 }
 
 function refusePath(effect: PathEffect, policy: Policy, context: Context): Decider | undefined {
-  if (touchesHome(effect, context)) {
+  const isArtifact = isInside(context.artifacts, effect.path);
+  if (!isArtifact && touchesHome(effect, context)) {
     const reason = `${effect.shown} belongs to Sluice's own settings and records, which no tool may touch.`;
     return boundary('Sluice’s home', reason);
   }
-  if (policy.trust_mode === 'workspace_only' && !isInside(context.workspace, effect.path)) {
+  if (policy.trust_mode === 'workspace_only' && !isArtifact && !isInside(context.workspace, effect.path)) {
     const how = effect.named === effect.path ? 'is' : 'leads through a link to a place';
     return boundary(
       'outside the workspace',
@@ -77,7 +85,7 @@ function refusePath(effect: PathEffect, policy: Policy, context: Context): Decid
         'Settings > General > Filesystem access, or with `sluice config set tools.trust_mode prompt`.',
     );
   }
-  if (effect.type === 'special') {
+  if (effect.type === 'special' && effect.kind !== 'delete') {
     return boundary(
       'not a file',
       `${effect.shown} is a pipe, socket or device. Tools open only files and folders.`,
@@ -89,11 +97,13 @@ function refusePath(effect: PathEffect, policy: Policy, context: Context): Decid
       'The workspace itself cannot be deleted or moved. Name what is inside it.',
     );
   }
-  if (context.mode === 'plan' && changesPath(effect) && !isPlanDocument(effect, context.workspace)) {
-    const reason =
-      'Plan mode changes nothing but Markdown or text files under docs/plans. The user can switch to Build.';
-    return { by: 'mode', label: 'Plan mode', reason };
-  }
+  if (
+    context.mode === 'plan' &&
+    changesPath(effect) &&
+    !isArtifact &&
+    !isPlanDocument(effect, context.workspace)
+  )
+    return PLAN_MODE;
   return undefined;
 }
 
@@ -113,6 +123,7 @@ function refuseCommand(effect: CommandEffect, policy: Policy, context: Context):
 function refuseByKind(effect: Effect, policy: Policy, context: Context): Decider | undefined {
   if (isPath(effect)) return refusePath(effect, policy, context);
   if (effect.kind === 'command') return refuseCommand(effect, policy, context);
+  if (effect.kind === 'git') return context.mode === 'plan' ? PLAN_MODE : undefined;
   if (effect.kind !== 'host' || policy.allow_hosts.length === 0) return undefined;
   const isListed = policy.allow_hosts.some((pattern) => compileHost(pattern)(effect.host));
   return isListed ? undefined : guard(`${effect.host} is not in tools.allow_hosts.`);

@@ -1,29 +1,41 @@
 import type * as z from 'zod';
-import type { Location } from '#main/workspace/locate.ts';
-import type { Action, Preview } from '#preload/calls.ts';
+import type { LocateOptions, Location } from '#main/workspace/locate.ts';
+import type { Action, Preview, ResultImage } from '#preload/calls.ts';
 import type { Category, Level } from '#preload/policy.ts';
-import type { Effect } from './effects.ts';
+import type { Effect, PathEffect } from './effects.ts';
 import type { Limits } from './limits.ts';
 
 export interface PlanContext {
+  /** Real paths: the workspace, and the caller's own folder for files that are no part of it. */
+  workspace: string;
+  artifacts: string;
   /** Resolves a path as the model wrote it. List it among the effects before using it. */
-  locate: (path: string) => Location;
+  locate: (path: string, options?: LocateOptions) => Location;
 }
 
 export interface Plan {
   action: Action;
   effects: Effect[];
+  /**
+   * The result depends only on the paths in `effects`, and checking them is cheaper than the work:
+   * on each `entry` itself, or on the whole `tree` of files below it that are not ignored.
+   */
+  reusable?: 'entry' | 'tree';
 }
 
 export interface Prepared {
   preview?: Preview;
   /** What the preview was made from. If it differs after the user has answered, the call asks again. */
   basis?: Buffer;
+  /** The paths that it turns out to touch, folders before their content. Each is decided, and checkpointed. */
+  visits?: PathEffect[];
 }
 
 export interface RunContext {
   signal: AbortSignal;
   limits: Limits;
+  /** `tools.cache`: earlier work may be reused. */
+  reuse: boolean;
   /** Whether a tool that walks a folder may show this file of it, given by its path below the folder. */
   mayShow: (folder: Location, path: string) => boolean;
   /** Null if the user declines, or there is no user. */
@@ -33,6 +45,7 @@ export interface RunContext {
 export interface Result {
   /** For the model. The pipeline caps it. */
   output: string;
+  images?: ResultImage[];
   /** Sluice's own words after the output, such as how to read on. Never cut or fenced. */
   notice?: string;
   /** A few words for the call's row: "3 matches". */

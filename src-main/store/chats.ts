@@ -116,6 +116,15 @@ export class ChatStore {
     throw new Error(`"${this.get(id).title}" is in the middle of a turn. Stop it, or wait for it to end.`);
   }
 
+  /** False also for a chat that has been deleted. */
+  isRunning(id: string): boolean {
+    return this.#db.get('SELECT 1 FROM chats WHERE id = ? AND owner IS NOT NULL', id) !== undefined;
+  }
+
+  exists(id: string): boolean {
+    return this.#db.get('SELECT 1 FROM chats WHERE id = ?', id) !== undefined;
+  }
+
   release(id: string): void {
     this.#db.run('UPDATE chats SET owner = NULL, updated_at = ? WHERE id = ?', Date.now(), id);
   }

@@ -8,6 +8,11 @@ export function openHome(path = process.env.SLUICE_HOME || join(homedir(), '.slu
   return realpathSync.native(path);
 }
 
+/** Where a chat or a job keeps files that are no part of a project. Made on first use. */
+export function artifactsFolder(home: string, runId: string): string {
+  return join(home, 'workspace', 'runs', runId);
+}
+
 /** The workspace in use when no project is open. */
 export function scratchWorkspace(home: string): string {
   const path = join(home, 'workspace');

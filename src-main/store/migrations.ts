@@ -50,10 +50,30 @@ export const MIGRATIONS: readonly string[] = [
     effects TEXT NOT NULL DEFAULT '[]',
     args TEXT NOT NULL,
     output TEXT NOT NULL DEFAULT '',
-    preview TEXT
+    preview TEXT,
+    images TEXT
   ) STRICT;
   CREATE INDEX calls_by_chat ON calls (chat_id);
   CREATE INDEX calls_by_workspace ON calls (workspace);
+  CREATE INDEX calls_by_turn ON calls (turn_id);
   CREATE INDEX calls_unfinished ON calls (owner) WHERE owner IS NOT NULL;
+
+  CREATE TABLE checkpoints (
+    seq INTEGER PRIMARY KEY,
+    call_id TEXT NOT NULL UNIQUE,
+    made_at INTEGER NOT NULL,
+    bytes INTEGER NOT NULL
+  ) STRICT;
+
+  CREATE TABLE changes (
+    seq INTEGER PRIMARY KEY,
+    call_id TEXT NOT NULL REFERENCES checkpoints (call_id) ON DELETE CASCADE,
+    path TEXT NOT NULL,
+    before TEXT NOT NULL,
+    after TEXT NOT NULL,
+    undone INTEGER NOT NULL DEFAULT 0,
+    undone_at INTEGER
+  ) STRICT;
+  CREATE INDEX changes_by_call ON changes (call_id);
   `,
 ];

@@ -1,4 +1,4 @@
-import type { CallDetail, CallSummary, Preview } from '#preload/calls.ts';
+import type { CallDetail, CallSummary } from '#preload/calls.ts';
 import type { Explanation } from '#preload/policy.ts';
 import type { Database } from './database.ts';
 import type { Presence } from './presence.ts';
@@ -17,10 +17,7 @@ export interface CallRecord extends CallSummary, CallOrigin {
   effects: Explanation['effects'];
 }
 
-export interface CallEnd {
-  output: string;
-  preview?: Preview;
-}
+export type CallEnd = Omit<CallDetail, 'args'>;
 
 export interface RecordFilter {
   workspace?: string;
@@ -111,7 +108,7 @@ export class Records {
   update(call: CallSummary, effects: Explanation['effects'], end?: CallEnd): void {
     this.#db.run(
       `UPDATE calls SET status = ?, action = ?, outcome = ?, decider = ?, duration_ms = ?, effects = ?,
-       output = ?, preview = ?, owner = ? WHERE id = ?`,
+       output = ?, preview = ?, images = ?, owner = ? WHERE id = ?`,
       call.status,
       JSON.stringify(call.action),
       call.outcome ?? null,
@@ -120,6 +117,7 @@ export class Records {
       JSON.stringify(effects),
       end?.output ?? '',
       toJson(end?.preview),
+      toJson(end?.images),
       end ? null : this.#presence.owner,
       call.id,
     );
@@ -147,12 +145,14 @@ export class Records {
     return new Map(rows.map((row) => [row.id, toSummary(row)]));
   }
 
-  resultsOf(chatId: string): Map<string, { status: CallSummary['status']; output: string }> {
-    const rows = this.#db.all<Pick<SummaryRow, 'id' | 'status'> & { output: string }>(
-      'SELECT id, status, output FROM calls WHERE chat_id = ?',
+  resultsOf(chatId: string): Map<string, Pick<CallSummary, 'status'> & CallEnd> {
+    const rows = this.#db.all<Pick<SummaryRow, 'id' | 'status'> & { output: string; images: string | null }>(
+      'SELECT id, status, output, images FROM calls WHERE chat_id = ?',
       chatId,
     );
-    return new Map(rows.map((row) => [row.id, row]));
+    return new Map(
+      rows.map(({ id, status, output, images }) => [id, { status, output, images: fromJson(images) }]),
+    );
   }
 
   /** Whether a call of this chat has been allowed to touch the path, and did. */
@@ -163,12 +163,17 @@ export class Records {
   }
 
   detail(id: string): CallDetail {
-    const row = this.#db.get<{ args: string; output: string; preview: string | null }>(
-      'SELECT args, output, preview FROM calls WHERE id = ?',
+    const row = this.#db.get<{ args: string; output: string; preview: string | null; images: string | null }>(
+      'SELECT args, output, preview, images FROM calls WHERE id = ?',
       id,
     );
     if (!row) throw new Error('There is no record of that call.');
-    return { args: readArgs(row.args), output: row.output, preview: fromJson(row.preview) };
+    return {
+      args: readArgs(row.args),
+      output: row.output,
+      preview: fromJson(row.preview),
+      images: fromJson(row.images),
+    };
   }
 
   /** Newest first. */
@@ -195,6 +200,9 @@ export class Records {
 
   /** A deleted chat takes its content with it. That its calls happened, and why, stays on record. */
   dropContentOf(chatId: string): void {
-    this.#db.run(`UPDATE calls SET args = '{}', output = '', preview = NULL WHERE chat_id = ?`, chatId);
+    this.#db.run(
+      `UPDATE calls SET args = '{}', output = '', preview = NULL, images = NULL WHERE chat_id = ?`,
+      chatId,
+    );
   }
 }

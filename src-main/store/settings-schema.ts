@@ -45,6 +45,7 @@ const tools = z.object({
   trust_mode: z.enum(['workspace_only', 'prompt', 'trust_all']).default('workspace_only'),
   restrict_to_workspace: z.boolean().default(false),
   trusted_dirs: z.array(folder).default([]),
+  cache: z.boolean().default(true),
   limit_results: z.boolean().default(true),
   shell_timeout: seconds.default(60),
   shell_sandbox: z.enum(['off', 'prefer', 'require']).default('prefer'),

@@ -1,3 +1,4 @@
+import { ChangeStore } from './changes.ts';
 import { ChatStore } from './chats.ts';
 import { Database } from './database.ts';
 import type { StoreLoader } from './json-file.ts';
@@ -16,6 +17,7 @@ export interface Store {
   chats: ChatStore;
   messages: MessageStore;
   records: Records;
+  changes: ChangeStore;
   close(): Promise<void>;
 }
 
@@ -31,6 +33,7 @@ export function openStore(home: string, loadStore?: StoreLoader): Store {
     chats: new ChatStore(db, presence),
     messages: new MessageStore(db),
     records: new Records(db, presence),
+    changes: new ChangeStore(db),
     async close() {
       await settings.close();
       db.close();

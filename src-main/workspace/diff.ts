@@ -19,11 +19,16 @@ interface Run {
   lines: string[];
 }
 
-/** Each with its ending; undefined for a binary file. */
+/** Each with its ending. */
+export function splitLines(text: string): string[] {
+  return text.match(/[^\n]*\n|[^\n]+/g) ?? [];
+}
+
+/** Undefined for a binary file. */
 function linesOf(bytes: Buffer | undefined): string[] | undefined {
   if (!bytes) return [];
   const format = formatOf(bytes);
-  return format && (decode(bytes, format).match(/[^\n]*\n|[^\n]+/g) ?? []);
+  return format && splitLines(decode(bytes, format));
 }
 
 function compare(before: string[], after: string[], timeout: number): { runs: Run[]; minimal: boolean } {

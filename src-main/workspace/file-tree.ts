@@ -1,11 +1,16 @@
 import { readdirSync, type Dirent } from 'node:fs';
-import { sep } from 'node:path';
-import { enter, IGNORE_SOURCES, isIgnored, readPatterns, type Ignores } from './ignores.ts';
+import { join, sep } from 'node:path';
+import {
+  enter,
+  IGNORE_FILES,
+  IGNORE_SOURCES,
+  isIgnored,
+  patternsAbove,
+  readPatterns,
+  type Ignores,
+} from './ignores.ts';
 import { peek } from './locate.ts';
-import { repositoryOf, upwardsFrom } from './repository.ts';
-
-/** The coarsest clock of a common disk. A folder changed this recently can change again unnoticed. */
-const CLOCK_GRAIN_MS = 2000;
+import { CLOCK_GRAIN_MS, isUnchangedSince, type Moment } from './unchanged.ts';
 
 interface Folder {
   path: string;
@@ -53,20 +58,39 @@ export class FileTree {
   }
 
   /** Paths below the top, with forward slashes. */
-  forEach(visit: (path: string) => void): void {
-    const descend = (folder: Folder, outer: Ignores): void => {
+  files(): string[] {
+    const all: string[] = [];
+    for (const folder of this.#folders()) for (const file of folder.files) all.push(file);
+    return all;
+  }
+
+  /** Whether a search of the tree would find just what it found then. */
+  isUnchangedSince(moment: Moment): boolean {
+    const hasSamePatterns = (folder: string): boolean =>
+      IGNORE_FILES.map((name) => join(folder, name)).every(
+        (path) => !peek(path) || isUnchangedSince(path, moment),
+      );
+    const base = join(this.#top.path, sep);
+    return this.#folders().every(
+      ({ path, patterns, files }) =>
+        isUnchangedSince(path, moment) &&
+        (patterns === undefined || hasSamePatterns(path)) &&
+        files.every((file) => isUnchangedSince(base + file, moment)),
+    );
+  }
+
+  *#folders(): Generator<Folder> {
+    const pending = [{ folder: this.#top, outer: this.#ignoresAround() }];
+    for (let next; (next = pending.pop());) {
+      const { folder, outer } = next;
       refresh(folder, outer);
-      for (const file of folder.files) visit(file);
-      for (const child of folder.folders) descend(child, folder.inner);
-    };
-    descend(this.#top, this.#ignoresAround());
+      yield folder;
+      for (const child of folder.folders) pending.push({ folder: child, outer: folder.inner });
+    }
   }
 
   #ignoresAround(): Ignores {
-    const above = [...upwardsFrom(this.#top.path)];
-    const repository = repositoryOf(this.#top.path);
-    const folders = above.slice(1, repository ? above.indexOf(repository) + 1 : undefined).toReversed();
-    const texts = folders.map(readPatterns);
+    const { folders, texts } = patternsAbove(this.#top.path);
     const patterns = texts.join('\0');
     if (this.#around?.patterns !== patterns) {
       const ignores = folders.reduce<Ignores>(

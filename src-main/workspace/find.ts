@@ -1,6 +1,7 @@
 import { offloadTo } from '#main/common/offload.ts';
 import workerPath from './find.worker.ts?modulePath';
 import { withFolder } from './open.ts';
+import type { Moment } from './unchanged.ts';
 
 const offload = offloadTo<typeof import('./find.worker.ts')>(workerPath);
 
@@ -8,8 +9,12 @@ const offload = offloadTo<typeof import('./find.worker.ts')>(workerPath);
 export async function filesMatching(
   folder: string,
   glob: string,
-  signal: AbortSignal,
+  { signal, reuse = true }: { signal?: AbortSignal; reuse?: boolean } = {},
 ): Promise<Iterable<string>> {
-  const found = await withFolder(folder, () => offload('find', { folder, glob }, signal));
+  const found = await withFolder(folder, () => offload('find', { folder, glob, reuse }, signal));
   return found.matchAll(/[^\0]+/g).map(([path]) => path);
+}
+
+export function isTreeUnchanged(folder: string, moment: Moment, signal: AbortSignal): Promise<boolean> {
+  return offload('isUnchanged', { folder, moment }, signal);
 }

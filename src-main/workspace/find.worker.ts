@@ -1,5 +1,6 @@
 import { FileTree } from './file-tree.ts';
 import { compileGlob } from './glob.ts';
+import type { Moment } from './unchanged.ts';
 
 const MAX_TREES = 8;
 
@@ -15,13 +16,17 @@ function treeAt(folder: string): FileTree {
 }
 
 /** Sorted and joined by NUL: one string crosses to the main thread far more cheaply than many. */
-export function find({ folder, glob }: { folder: string; glob: string }): string {
+export function find({ folder, glob, reuse }: { folder: string; glob: string; reuse: boolean }): string {
   // As in .gitignore, a pattern with no slash is about the name, at any depth.
   const anyDepth = /^(?:\*\*\/)?([^/]+)$/.exec(glob)?.[1];
   const matches = compileGlob(anyDepth ?? glob.replace(/^\.?\//, ''));
-  const found: string[] = [];
-  treeAt(folder).forEach((path) => {
-    if (matches(anyDepth ? path.slice(path.lastIndexOf('/') + 1) : path)) found.push(path);
-  });
-  return found.sort().join('\0');
+  const files = (reuse ? treeAt(folder) : new FileTree(folder)).files();
+  return files
+    .filter((path) => matches(anyDepth ? path.slice(path.lastIndexOf('/') + 1) : path))
+    .sort()
+    .join('\0');
+}
+
+export function isUnchanged({ folder, moment }: { folder: string; moment: Moment }): boolean {
+  return treeAt(folder).isUnchangedSince(moment);
 }

@@ -4,9 +4,10 @@ import { join } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
 import { peek } from './locate.ts';
 import { below } from './paths.ts';
+import { repositoryOf, upwardsFrom } from './repository.ts';
 
 /** Later ones win. */
-const IGNORE_FILES = ['.git/info/exclude', '.gitignore', '.ignore', '.rgignore'];
+export const IGNORE_FILES = ['.git/info/exclude', '.gitignore', '.ignore', '.rgignore'];
 const MAX_BYTES = 2 ** 20;
 
 /** The ignore files in force in a folder, innermost first. */
@@ -27,6 +28,14 @@ export function readPatterns(folder: string): string {
   })
     .filter(Boolean)
     .join('\n');
+}
+
+/** The folders above this one whose patterns reach it, outermost first, with those patterns. */
+export function patternsAbove(folder: string): { folders: string[]; texts: string[] } {
+  const above = [...upwardsFrom(folder)];
+  const repository = repositoryOf(folder);
+  const folders = above.slice(1, repository ? above.indexOf(repository) + 1 : undefined).toReversed();
+  return { folders, texts: folders.map(readPatterns) };
 }
 
 const matcher = (): Ignore => ignore({ ignorecase: false, allowRelativePaths: true });

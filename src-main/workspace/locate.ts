@@ -4,7 +4,7 @@ import { basename, dirname, isAbsolute, join, resolve, sep } from 'node:path';
 import { UsageError } from '#main/common/errors.ts';
 import { shorten } from '#main/common/words.ts';
 import { newNameProblem, windowsProblem } from './names.ts';
-import { expandHome, show } from './paths.ts';
+import { expandHome, fold, show } from './paths.ts';
 
 const MAX_LINKS = 40;
 const MAX_LENGTH = 4096;
@@ -19,9 +19,11 @@ export interface Location {
   named: string;
   /** `path` for display: relative inside the workspace. */
   shown: string;
-  /** `special` is a pipe, socket or device. */
-  type: 'file' | 'folder' | 'special' | 'missing';
+  /** `special` is a pipe, socket or device. A `link` is seen only when it is not followed. */
+  type: 'file' | 'folder' | 'link' | 'special' | 'missing';
   hardLinked: boolean;
+  /** Of a file, in bytes; otherwise 0. */
+  size: number;
 }
 
 /** What is at a path itself, or undefined if nothing can be seen there. */
@@ -64,13 +66,30 @@ function attach(folder: string, path: string): string {
   return isAbsolute(path) ? path : `${folder}/${path}`;
 }
 
-function typeOf(stats: Stats | undefined): Location['type'] {
-  if (!stats) return 'missing';
-  if (stats.isFile()) return 'file';
-  return stats.isDirectory() ? 'folder' : 'special';
+export function describe(stats: Stats | undefined): Pick<Location, 'type' | 'hardLinked' | 'size'> {
+  if (stats?.isFile()) return { type: 'file', hardLinked: stats.nlink > 1, size: stats.size };
+  const type = !stats
+    ? 'missing'
+    : stats.isDirectory()
+      ? 'folder'
+      : stats.isSymbolicLink()
+        ? 'link'
+        : 'special';
+  return { type, hardLinked: false, size: 0 };
 }
 
-export function locate(workspace: string, spelt: string): Location {
+export interface LocateOptions {
+  /** False to mean a link itself, as deleting and moving do. */
+  follow?: boolean;
+  /** What a relative path starts from, if not the workspace. */
+  from?: string;
+}
+
+export function locate(
+  workspace: string,
+  spelt: string,
+  { follow = true, from = workspace }: LocateOptions = {},
+): Location {
   const refuse = (problem: string | undefined): void => {
     if (problem) throw new UnsafePath(`The path ${shorten(spelt, 200)} ${problem}. Use another path.`);
   };
@@ -78,17 +97,14 @@ export function locate(workspace: string, spelt: string): Location {
   if (spelt.length > MAX_LENGTH) refuse(`is longer than ${MAX_LENGTH} characters`);
   if (sep !== '/') refuse(windowsProblem(spelt, workspace));
 
-  const absolute = attach(workspace, expandHome(spelt));
-  const path = realPath(absolute);
+  const absolute = attach(from, expandHome(spelt));
+  const path = follow ? realPath(absolute) : join(realPath(dirname(absolute)), basename(absolute));
   const stats = peek(path);
   if (!stats && sep === '/') refuse(newNameProblem(spelt));
-  return {
-    path,
-    named: resolve(absolute),
-    shown: show(workspace, path),
-    type: typeOf(stats),
-    hardLinked: stats !== undefined && stats.isFile() && stats.nlink > 1,
-  };
+  // On Windows a name may be a short alias, such as GIT~1, of the one that protections know.
+  const real =
+    follow || !stats || stats.isSymbolicLink() || fold(realPath(path)) === fold(path) ? path : realPath(path);
+  return { path: real, named: resolve(absolute), shown: show(workspace, real), ...describe(stats) };
 }
 
 /** The real path of a folder that the user named, to be a workspace or to be trusted. */

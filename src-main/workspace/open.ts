@@ -1,5 +1,14 @@
 // Opening what was checked, and nothing else, however the links around it change meanwhile.
-import { constants, fstatSync, readlinkSync, realpathSync, type Stats } from 'node:fs';
+import {
+  closeSync,
+  constants,
+  fstatSync,
+  openSync,
+  readFileSync,
+  readlinkSync,
+  realpathSync,
+  type Stats,
+} from 'node:fs';
 import { mkdir, open, readdir, type FileHandle } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { codeOf } from '#main/common/errors.ts';
@@ -11,11 +20,11 @@ import { fold } from './paths.ts';
 const CAUTIOUS = (constants.O_NOFOLLOW ?? 0) | (constants.O_NONBLOCK ?? 0) | (constants.O_NOCTTY ?? 0);
 
 /** Linux names an open file in a way that no rename or link can redirect. */
-const nameOf = (handle: FileHandle): string | undefined =>
-  process.platform === 'linux' ? `/proc/self/fd/${handle.fd}` : undefined;
+const nameOf = (fd: number): string | undefined =>
+  process.platform === 'linux' ? `/proc/self/fd/${fd}` : undefined;
 
-function isAt(handle: FileHandle, opened: Stats, path: string): boolean {
-  const name = nameOf(handle);
+function isAt(fd: number, opened: Stats, path: string): boolean {
+  const name = nameOf(fd);
   // A file that was replaced in one step just after we opened it was still the right one.
   if (name) return fold(readlinkSync(name).replace(/ \(deleted\)$/, '')) === fold(path) && !hasLinks(path);
   const there = peek(path);
@@ -38,7 +47,7 @@ export async function withOpen<Result>(
   });
   try {
     const stats = fstatSync(handle.fd);
-    if (!(stats.isFile() || stats.isDirectory()) || !isAt(handle, stats, path)) throw swapped(path);
+    if (!(stats.isFile() || stats.isDirectory()) || !isAt(handle.fd, stats, path)) throw swapped(path);
     return await task(handle, stats);
   } finally {
     await handle.close();
@@ -49,7 +58,7 @@ export async function withOpen<Result>(
 export function withFolder<Result>(path: string, task: (pinned: string) => Promise<Result>): Promise<Result> {
   return withOpen(path, constants.O_RDONLY, (handle, stats) => {
     if (!stats.isDirectory()) throw new Error(`${path} is a file, not a folder.`);
-    return task(nameOf(handle) ?? path);
+    return task(nameOf(handle.fd) ?? path);
   });
 }
 
@@ -86,11 +95,27 @@ export interface FileContent {
   stats: Stats;
 }
 
-export async function readWhole(file: Location, maxBytes: number): Promise<FileContent> {
-  await expectType(file, 'file');
-  return withOpen(file.path, constants.O_RDONLY, async (handle, stats) => {
+export function readAt(path: string, maxBytes: number, shown = path): Promise<FileContent> {
+  return withOpen(path, constants.O_RDONLY, async (handle, stats) => {
     if (stats.size > maxBytes)
-      throw new Error(`${file.shown} is ${size(stats.size)}; the limit is ${size(maxBytes)}.`);
+      throw new Error(`${shown} is ${size(stats.size)}; the limit is ${size(maxBytes)}.`);
     return { bytes: await handle.readFile(), stats };
   });
+}
+
+export async function readWhole(file: Location, maxBytes: number): Promise<FileContent> {
+  await expectType(file, 'file');
+  return readAt(file.path, maxBytes, file.shown);
+}
+
+/** For small files, and for workers that read thousands. */
+export function readCheckedSync(path: string): Buffer {
+  const fd = openSync(path, constants.O_RDONLY | CAUTIOUS);
+  try {
+    const stats = fstatSync(fd);
+    if (!stats.isFile() || !isAt(fd, stats, path)) throw swapped(path);
+    return readFileSync(fd);
+  } finally {
+    closeSync(fd);
+  }
 }

@@ -20,15 +20,16 @@ export async function writeWhole(
   path: string,
   bytes: Uint8Array,
   before: FileContent | undefined,
+  newMode = 0o666,
 ): Promise<void> {
   if (!before) {
     await makeFolder(dirname(path));
-    return replace(path, bytes, undefined);
+    return replace(path, bytes, undefined, newMode);
   }
   if ((before.stats.mode & 0o222) === 0) throw new Error(`${path} is read-only. Make it writable first.`);
   if (before.stats.nlink > 1) return overwrite(path, bytes, before);
   try {
-    await replace(path, bytes, before.stats);
+    await replace(path, bytes, before.stats, 0o600);
   } catch (error) {
     // The folder is closed to us, the file has another owner, or it is a mount point.
     if (!['EACCES', 'EPERM', 'EBUSY'].includes(codeOf(error) ?? '')) throw error;
@@ -37,11 +38,16 @@ export async function writeWhole(
 }
 
 /** Writes beside the file and renames, so that even a crash leaves the old content or the new. */
-function replace(path: string, bytes: Uint8Array, before: Stats | undefined): Promise<void> {
+function replace(
+  path: string,
+  bytes: Uint8Array,
+  before: Stats | undefined,
+  draftMode: number,
+): Promise<void> {
   return withFolder(dirname(path), async (folder) => {
     const target = join(folder, basename(path));
     const draft = join(folder, `.sluice-${newId()}.tmp`);
-    const handle = await open(draft, 'wx', before ? 0o600 : 0o666);
+    const handle = await open(draft, 'wx', draftMode);
     try {
       try {
         await handle.writeFile(bytes);

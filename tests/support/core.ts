@@ -18,6 +18,8 @@ interface Options {
   settings?: object;
   /** False for no approver. */
   attended?: boolean;
+  /** A concurrent test's own hook. */
+  whenDone?: typeof onTestFinished;
 }
 
 /** A real core on a temporary home and project, with the test as its user. */
@@ -27,8 +29,9 @@ export function startCore({
   tools = {},
   settings = {},
   attended = true,
+  whenDone = onTestFinished,
 }: Options = {}) {
-  const root = tempFolder(outside);
+  const root = tempFolder(outside, whenDone);
   const [home, workspace] = [join(root, 'home'), join(root, 'project')];
   for (const folder of [home, workspace]) mkdirSync(folder, { recursive: true });
   writeTree(workspace, files);
@@ -41,7 +44,7 @@ export function startCore({
   const questions: OpenQuestion[] = [];
   const approver = { approve: approvals.push.bind(approvals), ask: questions.push.bind(questions) };
   const core = createCore({ home, approver: attended ? approver : undefined });
-  onTestFinished(() => core.close());
+  whenDone(() => core.close());
   const waiting = () => approvals.filter(({ closed }) => !closed.aborted);
 
   return {
@@ -68,6 +71,6 @@ export function startCore({
 }
 
 /** With every tool on Full and nobody to ask, for tests of what tools do. */
-export function startTrusting(files: Tree = {}, tools: object = {}) {
-  return startCore({ files, tools: { permissions: ALL_FULL, ...tools }, attended: false });
+export function startTrusting(files: Tree = {}, tools: object = {}, whenDone = onTestFinished) {
+  return startCore({ files, tools: { permissions: ALL_FULL, ...tools }, attended: false, whenDone });
 }

@@ -1,4 +1,15 @@
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  lstatSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  realpathSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { onTestFinished } from 'vitest';
@@ -17,9 +28,26 @@ export function writeTree(root: string, tree: Tree) {
 }
 
 /** A real path that is removed when the test ends. */
-export function tempFolder(tree: Tree = {}) {
+export function tempFolder(tree: Tree = {}, whenDone = onTestFinished) {
   const root = realpathSync(mkdtempSync(join(tmpdir(), 'sluice-test-')));
-  onTestFinished(() => rmSync(root, { recursive: true, force: true }));
+  whenDone(() => rmSync(root, { recursive: true, force: true }));
   writeTree(root, tree);
   return root;
+}
+
+/** Every entry below a folder with its mode and its bytes or target, for comparing whole trees. */
+export function snapshot(root: string, folder = ''): Record<string, string> {
+  const entries = {};
+  for (const name of readdirSync(join(root, folder))) {
+    const [relative, path] = [join(folder, name), join(root, folder, name)];
+    const stats = lstatSync(path);
+    const content = stats.isFile()
+      ? readFileSync(path, 'latin1')
+      : stats.isSymbolicLink()
+        ? readlinkSync(path)
+        : '';
+    entries[relative] = `${stats.mode.toString(8)} ${content}`;
+    if (stats.isDirectory()) Object.assign(entries, snapshot(root, relative));
+  }
+  return entries;
 }

@@ -1,4 +1,5 @@
 // What the turn loop knows of a model. Provider formats and quirks stay behind this interface.
+import type { ResultImage } from '#preload/calls.ts';
 
 /** Whatever a provider needs back to accept a part again: signatures, item ids. Stored as JSON. */
 export type Replay = Record<string, Record<string, unknown>>;
@@ -23,6 +24,7 @@ export type ReplyPart = TextPart | CallPart;
 
 export interface CallResult {
   output: string;
+  images?: ResultImage[];
   failed: boolean;
 }
 

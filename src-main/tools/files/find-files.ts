@@ -34,11 +34,11 @@ export const findFiles = defineTool({
     return { action, effects: [lists(folder)], folder, glob: elsewhere ? `./${glob}` : pattern };
   },
 
-  async run({ folder, glob }, { limits, mayShow, signal }) {
+  async run({ folder, glob }, { limits, mayShow, reuse, signal }) {
     await expectType(folder, 'folder');
     const page = new Page(limits, limits.paths);
     let visited = 0;
-    for (const path of await filesMatching(folder.path, glob, signal)) {
+    for (const path of await filesMatching(folder.path, glob, { signal, reuse })) {
       if (mayShow(folder, path) && !page.add(shownBelow(folder.shown, path))) break;
       if (++visited % FILES_BETWEEN_PAUSES === 0) await setImmediate(undefined, { signal });
     }

@@ -36,7 +36,9 @@ export const grep = defineTool({
       past: 'Searched for',
       subject: where ? `${pattern} in ${where}` : pattern,
     };
-    return { action, effects: [reads(target)], target, pattern, glob, most: head_limit };
+    // A glob can bring in ignored files, which the check for changes does not cover.
+    const reusable = target.type === 'folder' && !glob ? 'tree' : undefined;
+    return { action, effects: [reads(target)], reusable, target, pattern, glob, most: head_limit };
   },
 
   async run({ target, pattern, glob, most }, { limits, mayShow, signal }) {

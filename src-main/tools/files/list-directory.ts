@@ -24,6 +24,7 @@ export const listDirectory = defineTool({
     return {
       action: { verb: 'List', past: 'Listed', subject: folder.shown },
       effects: [lists(folder)],
+      reusable: 'entry',
       folder,
     };
   },

@@ -168,7 +168,7 @@ describe('results', () => {
       plan,
       run,
     });
-    const gate = new Gate([probe], s.store, undefined);
+    const gate = new Gate([probe], s);
     return (args = {}, turn = new Turn(s)) => gate.call('probe', JSON.stringify(args), turn);
   }
   const long = () => ({ output: `${'x'.repeat(3000)}\n`.repeat(100) });

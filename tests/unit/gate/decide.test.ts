@@ -22,7 +22,15 @@ const command = (line, more = {}) => ({ kind: 'command', words: line.split(' '),
 const host = (name, more = {}) => ({ kind: 'host', host: name, local: false, invented: false, ...more });
 
 function judge(effects, tools = {}, more = {}) {
-  const context = { workspace, home, mode: 'build', callsThisTurn: 1, untrusted: false, ...more };
+  const context = {
+    workspace,
+    home,
+    artifacts: `${home}/workspace/runs/chat`,
+    mode: 'build',
+    callsThisTurn: 1,
+    untrusted: false,
+    ...more,
+  };
   const policy = buildPolicy({ values: validate({ tools }), problems: [] }, context.workspace);
   return { tool, effects, policy, context, inChat: true, ruling: decide(tool, effects, policy, context) };
 }

@@ -1,5 +1,14 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync, linkSync, readdirSync, readFileSync, renameSync, rmSync, symlinkSync } from 'node:fs';
+import {
+  existsSync,
+  linkSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  symlinkSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
@@ -147,7 +156,7 @@ describe('a link swapped in', () => {
       () => readWhole(last, 99),
       () => writeWhole(file.path, bytes, before),
       () => writeWhole(s.path('sub/new/file'), bytes, undefined),
-      () => filesMatching(s.path('sub'), '*', new AbortController().signal),
+      () => filesMatching(s.path('sub'), '*'),
     ]) {
       await expect(attempt()).rejects.toThrow(UnsafePath);
     }
@@ -210,11 +219,16 @@ test('on generated trees of links, nothing outside is read or changed, and what 
       for (const at of [...paths, 'a/private.txt', 'b', 'c/own.txt']) {
         // The system's own resolution is the reference.
         const spelt = at.startsWith('/') ? at : `${s.workspace}/${at}`;
-        const truth = existsSync(spelt) && !existsSync(`${spelt}/`) ? readFileSync(spelt, 'utf8') : undefined;
+        const isFile = existsSync(spelt) && !existsSync(`${spelt}/`);
+        const side =
+          isFile && realpathSync.native(spelt).startsWith(`${s.workspace}/`) ? 'inside' : 'outside';
         const result = await s.call('read_file', { path: at });
-        if (truth !== undefined) seen[truth === 'OUTSIDE' ? 'outside' : 'inside'] += 1;
-        if (truth !== undefined)
-          expect(result).toMatchObject(truth === 'OUTSIDE' ? { status: 'refused' } : { output: truth });
+        if (isFile) {
+          seen[side] += 1;
+          expect(result).toMatchObject(
+            side === 'inside' ? { output: readFileSync(spelt, 'utf8') } : { status: 'refused' },
+          );
+        }
         expect(result.output).not.toContain('OUTSIDE');
         expect((await s.call('list_directory', { path: at })).output).not.toMatch(/^home\/$/m);
         await s.call('write_file', { path: at, content: 'written' });

@@ -6,11 +6,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { FileTree } from '#main/workspace/file-tree.ts';
 import { tempFolder, writeTree } from '#tests/support/folders.ts';
 
-function filesOf(tree) {
-  const files = [];
-  tree.forEach((path) => files.push(path));
-  return files.toSorted((one, other) => (one < other ? -1 : 1));
-}
+const filesOf = (tree) => tree.files().toSorted((one, other) => (one < other ? -1 : 1));
 
 test('lists what git does not ignore, for generated trees and patterns', () => {
   const root = tempFolder();
