@@ -50,7 +50,9 @@ export function setUpCli({ files = {}, tools = {}, settings = {} }: Options = {}
     });
     /** Signals the launcher and all that it started, as a terminal does. */
     const killGroup = (signal: NodeJS.Signals) => process.kill(-child.pid!, signal);
-    onTestFinished(() => void (over || killGroup('SIGKILL')));
+    onTestFinished(() => {
+      if (!over) killGroup('SIGKILL');
+    });
     return { child, seen, ended, killGroup };
   }
 

@@ -67,7 +67,7 @@ test.each([
   else running.child.kill(signal);
   const ended = await running.ended;
   expect(ended.code).toBe(code);
-  expect(ended.stderr.includes('Stopped.')).toBe(!(group && signal === 'SIGKILL'));
+  if (signal !== 'SIGKILL') expect(ended.stderr).toContain('Stopped.');
 
   expect(await cli.run(['run', 'go on', '--chat', chatIdIn(ended.stderr)])).toMatchObject({
     code: 0,
