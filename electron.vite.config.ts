@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'electron-vite';
 import type { Plugin } from 'vite';
@@ -29,6 +30,15 @@ export default defineConfig({
   renderer: {
     root: 'src-renderer',
     plugins: [react(), hotReloadPolicy],
-    build: { minify: true, rolldownOptions: { input: 'src-renderer/index.html' } },
+    build: {
+      minify: true,
+      // The page's content policy allows no data: addresses.
+      assetsInlineLimit: 0,
+      rolldownOptions: {
+        input: resolve('src-renderer/index.html'),
+        // All that the first screen needs, as one file and not a dozen.
+        output: { codeSplitting: { groups: [{ name: 'window', tags: ['$initial'] }] } },
+      },
+    },
   },
 });

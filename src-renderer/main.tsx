@@ -1,3 +1,6 @@
+import '@fontsource-variable/inter/wght.css';
+import '@fontsource-variable/inter/wght-italic.css';
+import '@fontsource-variable/jetbrains-mono/wght.css';
 import './styles/index.css';
 import { StrictMode } from 'react';
 import { flushSync } from 'react-dom';

@@ -1,5 +1,5 @@
 import './frame.css';
-import type { ComponentType, ReactNode } from 'react';
+import { useDeferredValue, type ComponentType, type ReactNode } from 'react';
 import { Announcer } from '#renderer/approval/Announcer.tsx';
 import { Prompts } from '#renderer/approval/Prompts.tsx';
 import { Chat } from '#renderer/chat/Chat.tsx';
@@ -25,6 +25,8 @@ export function App(): ReactNode {
   const screen = useScreen();
   const paletteOpen = useView((view) => view.paletteOpen);
   const Current = SCREENS[screen];
+  // At launch the composer is painted first, and the lists follow.
+  const launched = useDeferredValue(true, false);
 
   useKeydown(window, (event) => {
     if (!(event.ctrlKey || event.metaKey) || event.altKey || event.key.toLowerCase() !== 'k') return;
@@ -34,12 +36,12 @@ export function App(): ReactNode {
 
   return (
     <div className="frame">
-      <Sidebar />
+      <Sidebar withChats={launched} />
       <main>
         <Header />
         <Problems />
         <div className="screen">
-          <Current />
+          {launched && <Current />}
           <Toasts />
         </div>
         {/* Prompts show on every screen: their keys work anywhere, and must never answer something unseen. */}

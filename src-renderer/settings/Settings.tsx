@@ -28,9 +28,9 @@ export function Settings(): ReactNode {
   return (
     <Tabs.Root className="settings" value={tab} onValueChange={(value) => openSettings(value as SettingsTab)}>
       <div className="settings-tabs">
-        <Tabs.List ref={focusOnMount} className="column" aria-label="Sections">
+        <Tabs.List className="column" aria-label="Sections">
           {TABS.map(({ value, label }) => (
-            <Tabs.Trigger key={value} value={value}>
+            <Tabs.Trigger key={value} ref={value === tab ? focusOnMount : undefined} value={value}>
               {label}
             </Tabs.Trigger>
           ))}

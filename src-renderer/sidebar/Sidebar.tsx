@@ -30,7 +30,7 @@ function Chats({ query }: { query: string }): ReactNode {
   return chats.length > 0 ? <ChatList chats={chats} byDay /> : <Empty>No chats here yet.</Empty>;
 }
 
-export function Sidebar(): ReactNode {
+export function Sidebar({ withChats }: { withChats: boolean }): ReactNode {
   const workspace = useApp((app) => app.workspace);
   const screen = useScreen();
   const [query, setQuery] = useState('');
@@ -49,9 +49,7 @@ export function Sidebar(): ReactNode {
         </Button>
         <SearchField label="Search chats" value={query} onChange={setQuery} />
       </div>
-      <div className="sidebar-chats">
-        <Chats key={workspace.path} query={query.trim()} />
-      </div>
+      <div className="sidebar-chats">{withChats && <Chats key={workspace.path} query={query.trim()} />}</div>
       <div className="sidebar-group">
         <Button
           look="quiet"

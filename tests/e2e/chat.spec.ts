@@ -26,6 +26,14 @@ test('Stop keeps what was streamed and gives a queued message back; Continue goe
   await sluice.finished(2);
 });
 
+test('one running call can be stopped, and the turn goes on', async ({ sluice }) => {
+  await sluice.open();
+  await sluice.propose({ tool: 'calculator', args: { expr: 'det(random([2500, 2500]))' } });
+  await sluice.button('Stop this call').click();
+  await sluice.finished(2);
+  await expect(sluice.conversation).toContainText(/Cancelled.*Done\./);
+});
+
 test('a bad key is a plain error, a busy server is tried again, and a refused send keeps its text', async ({
   sluice,
 }) => {

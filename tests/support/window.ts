@@ -71,7 +71,8 @@ export class Sluice {
   /** Ends the app as a crash would. */
   async kill() {
     const child = this.app.process();
-    await Promise.all([once(child, 'exit'), child.kill('SIGKILL')]);
+    child.kill('SIGKILL');
+    await once(child, 'exit');
   }
 
   get message() {
@@ -145,12 +146,12 @@ export class Sluice {
       ({ BrowserWindow }, size) => BrowserWindow.getAllWindows()[0]?.setContentSize(size.width, size.height),
       { width, height },
     );
-    await this.page.waitForFunction(`innerWidth === ${width}`);
+    await this.page.waitForFunction((wanted) => innerWidth === wanted, width);
   }
 
   async useTheme(theme: 'light' | 'dark') {
     await this.app.evaluate(({ nativeTheme }, source) => void (nativeTheme.themeSource = source), theme);
-    await this.page.waitForFunction(`matchMedia('(prefers-color-scheme: ${theme})').matches`);
+    await this.page.waitForFunction((query) => matchMedia(query).matches, `(prefers-color-scheme: ${theme})`);
   }
 
   /** Checks what is on screen against WCAG AA, in both themes. */

@@ -19,9 +19,9 @@ const BLOCKS = [
   'a\r\nb',
 ];
 
-test('a text lexed as it streams in gives the same blocks as the text lexed whole', () => {
+test('a text lexed as it streams in gives the same blocks as the text lexed whole', async () => {
   const texts = fc.array(fc.constantFrom(...BLOCKS), { maxLength: 12 }).map((blocks) => blocks.join('\n\n'));
-  fc.assert(
+  await fc.assert(
     fc.property(texts, fc.integer({ min: 1, max: 20 }), (text, step) => {
       const lex = createBlockLexer();
       for (let end = 0; end < text.length; end += step) lex(text.slice(0, end));
