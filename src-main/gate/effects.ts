@@ -1,5 +1,6 @@
 // What a call would do, in the terms that the gate decides on.
 import type { Location } from '#main/workspace/locate.ts';
+import type { CommandPart } from '#preload/commands.ts';
 import type { Explanation } from '#preload/policy.ts';
 
 export interface PathEffect extends Location {
@@ -8,14 +9,9 @@ export interface PathEffect extends Location {
 }
 
 /** One simple command; a command line has an effect for each of its parts. */
-export interface CommandEffect {
+export interface CommandEffect extends CommandPart {
   kind: 'command';
-  words: string[];
   sandboxed: boolean;
-  /** Why it is refused at every level, if it is. */
-  blocked?: string;
-  /** It could not be analysed, so no pattern can vouch for it. */
-  opaque?: boolean;
 }
 
 export interface HostEffect {
