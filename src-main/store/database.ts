@@ -16,8 +16,8 @@ export class Database {
       this.#connection = new DatabaseSync(path);
       // NORMAL survives a crash of the process; a power cut may cost the last moments, never the file.
       this.#connection.exec(`
-        PRAGMA busy_timeout = 10000; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;
-        PRAGMA secure_delete = FAST`);
+        PRAGMA busy_timeout = 10000; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = FAST`);
+      this.#useWal();
       if (this.#version() !== MIGRATIONS.length) this.transaction(() => this.#migrate());
     } catch (error) {
       throw new Error(`${path} could not be opened: ${messageOf(error)}`, { cause: error });
@@ -57,6 +57,16 @@ export class Database {
     let statement = this.#statements.get(sql);
     if (!statement) this.#statements.set(sql, (statement = this.#connection.prepare(sql)));
     return statement;
+  }
+
+  /** When two processes switch a new file at once, SQLite fails one of them without waiting. */
+  #useWal(): void {
+    try {
+      this.#connection.exec('PRAGMA journal_mode = WAL');
+    } catch {
+      // Taking the write lock does wait for the other.
+      this.#connection.exec('BEGIN IMMEDIATE; COMMIT; PRAGMA journal_mode = WAL');
+    }
   }
 
   #version(): number {
