@@ -8,6 +8,8 @@ export interface ProcessOptions {
   cwd?: string;
   /** A file descriptor to read from. Without one there is no input, so nothing can wait for it. */
   stdin?: number;
+  /** The whole input, in place of `stdin`. */
+  input?: string;
   env?: NodeJS.ProcessEnv;
   signal?: AbortSignal;
 }
@@ -35,10 +37,12 @@ export function startProcess(
   const child = spawn(program, args, {
     cwd: options.cwd,
     env: { ...inheritedEnvironment(), ...options.env },
-    stdio: [options.stdin ?? 'ignore', 'pipe', 'pipe'],
+    stdio: [options.input === undefined ? (options.stdin ?? 'ignore') : 'pipe', 'pipe', 'pipe'],
     signal: options.signal,
     windowsHide: true,
   });
+  // A program may end without reading it all; its exit code then says why.
+  child.stdin?.on('error', () => {}).end(options.input);
   let stderr = '';
   child.stderr?.setEncoding('utf8').on('data', (text: string) => {
     if (stderr.length < MAX_STDERR_CHARS) stderr += text;
