@@ -1,5 +1,6 @@
 // All that the renderer knows of the main process.
-import type { CallDetail } from './calls.ts';
+import type { CallDetail, FileDiff } from './calls.ts';
+import type { ChangedFile, ChangeSelection, CheckpointSummary, UndoRequest, UndoResult } from './changes.ts';
 import type { ChatEvent, ChatSummary, Entry } from './chats.ts';
 import type { Explanation, Mode, Rule } from './policy.ts';
 import type { ApprovalAnswer, Prompt } from './prompts.ts';
@@ -51,6 +52,13 @@ export interface Requests {
   'calls.detail': (request: { callId: string }) => CallDetail;
   'calls.stop': (request: { callId: string }) => void;
 
+  /** The chat's calls that have a checkpoint, oldest first. */
+  'changes.checkpoints': (request: { chatId: string }) => CheckpointSummary[];
+  'changes.files': (selection: ChangeSelection) => ChangedFile[];
+  'changes.diff': (selection: ChangeSelection & { path: string }) => FileDiff;
+  /** Fails while the chat is running. */
+  'changes.apply': (request: UndoRequest) => UndoResult;
+
   /** After "always", gives what was saved and an id to take it back with. A prompt that is gone is ignored. */
   'prompts.answer': (request: {
     promptId: string;
@@ -82,6 +90,8 @@ export type AppEvent =
   /** Everything that waits for the user, in any chat or workspace, oldest first. */
   | { type: 'prompts'; prompts: Prompt[] }
   | { type: 'workspace'; workspace: WorkspaceView; chats: ChatSummary[] }
+  /** Checkpoints were made, undone or redone; or a rule or level changed, a chat's own included. */
+  | { type: 'revised'; subject: 'checkpoints' | 'permissions' }
   /** From the native menu or a notification. */
   | { type: 'command'; command: 'new-chat' | 'open-folder' | 'settings' }
   | { type: 'show-chat'; chatId: string };

@@ -9,6 +9,7 @@ import { OpenWorkspace } from './open-workspace.ts';
 import { PromptQueue } from './prompt-queue.ts';
 import { dispatch, type Routes } from './route.ts';
 import { appRoutes } from './routes/app.ts';
+import { changeRoutes } from './routes/changes.ts';
 import { chatRoutes } from './routes/chats.ts';
 import { settingsRoutes } from './routes/settings.ts';
 import { settingsView } from './settings-view.ts';
@@ -47,6 +48,10 @@ export function startDesktop(window: BrowserWindow, home: string, folder: string
   });
   void settings.watch();
   core.chats.events.on(send);
+  core.gate.permissions.changed.on(() => send({ type: 'revised', subject: 'permissions' }));
+  core.checkpoints.changed.on(() => send({ type: 'revised', subject: 'checkpoints' }));
+  // `sluice undo` may have run meanwhile.
+  window.on('focus', () => send({ type: 'revised', subject: 'checkpoints' }));
   prompts.changed.on((waiting) => send({ type: 'prompts', prompts: waiting }));
   workspace.changed.on(() =>
     send({ type: 'workspace', workspace: workspace.view, chats: core.chats.list(workspace.path) }),
@@ -62,6 +67,11 @@ export function startDesktop(window: BrowserWindow, home: string, folder: string
   });
 
   const scope = { core, window, workspace, prompts };
-  const routes: Routes = { ...appRoutes(scope), ...chatRoutes(scope), ...settingsRoutes(scope) };
+  const routes: Routes = {
+    ...appRoutes(scope),
+    ...changeRoutes(scope),
+    ...chatRoutes(scope),
+    ...settingsRoutes(scope),
+  };
   return { handle: (name, payload) => dispatch(routes, name, payload), openFolder };
 }

@@ -1,6 +1,7 @@
 import type { AppEvent } from '#preload/bridge.ts';
 import { dropChat, findChat, putChat, useApp } from './app.ts';
 import { request } from './bridge.ts';
+import { revise } from './revisions.ts';
 import { sendQueued, unqueue } from './sending.ts';
 import { attempt } from './toasts.ts';
 import { followTranscript } from './transcript.ts';
@@ -41,6 +42,8 @@ function handle(event: AppEvent): void {
     case 'delta':
     case 'retry':
       return followTranscript(event);
+    case 'revised':
+      return revise(event.subject);
     case 'command':
       return COMMANDS[event.command]();
     case 'show-chat':

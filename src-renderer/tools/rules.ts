@@ -1,6 +1,7 @@
 import type { Rule } from '#preload/policy.ts';
 import { useApp, useSettings } from '#renderer/state/app.ts';
 import { request } from '#renderer/state/bridge.ts';
+import { useRevision } from '#renderer/state/revisions.ts';
 import { useRequest } from '#renderer/state/use-request.ts';
 
 /** A rule of the settings file, or with `chatId` one of that chat's own. */
@@ -19,10 +20,9 @@ export function targetOf(rule: Rule): { kind: TargetKind; pattern: string } | un
 
 export function useRules(): { rules: PlacedRule[]; error?: string; reload: () => void } {
   const { rules } = useSettings();
-  // No event tells of a chat's rules. They come with an answer and go with their chat or workspace.
-  const occasion = useApp(
-    ({ prompts, chats, workspace }) => `${prompts.length} ${chats.length} ${workspace.path}`,
-  );
+  // A chat's rules also go out of sight with their chat or workspace.
+  const place = useApp(({ chats, workspace }) => `${chats.length} ${workspace.path}`);
+  const occasion = `${useRevision('permissions')} ${place}`;
   const { value = [], error, reload } = useRequest(() => request('chats.rules'), occasion);
   return { rules: [...rules.map((rule) => ({ rule })), ...value], error, reload };
 }
