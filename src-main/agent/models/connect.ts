@@ -1,5 +1,6 @@
 import type { Endpoint } from './endpoint.ts';
 import type { OpenWire } from './formats/wire.ts';
+import { withImagesIfTaken } from './images.ts';
 import type { Model } from './model.ts';
 import { fingerprint, originOf, toPrompt } from './prompt.ts';
 import { readReply } from './reply.ts';
@@ -20,19 +21,22 @@ export async function connect(endpoint: Endpoint, modelId: string): Promise<Mode
   const wire = (await FORMATS[service.format]()).openWire(service, modelId);
   const model = fingerprint(service.name, service.format, service.baseUrl, modelId);
 
-  return async (request, listener, signal) => {
-    const origin = originOf(model, request);
-    const prompt = toPrompt(request, model, wire.bindsReasoning ? origin : undefined);
+  return (request, listener, signal) => {
     const tools = request.tools.map(({ name, description, parameters }) => ({
       type: 'function' as const,
       name,
       description,
       inputSchema: parameters,
     }));
-    const options = { prompt, tools, reasoning: endpoint.reasoning, abortSignal: signal };
-    const reply = await withRetries(service, listener, signal, async () =>
-      readReply(service, await wire.stream(options, request.cacheKey), listener),
-    );
-    return { ...reply, origin };
+    return withImagesIfTaken(model, request.messages, async (withheld) => {
+      const origin = originOf(model, request, withheld);
+      const boundTo = wire.bindsReasoning ? origin : undefined;
+      const prompt = toPrompt(request, { model, boundTo, withheld, imagesApart: wire.imagesApart });
+      const options = { prompt, tools, reasoning: endpoint.reasoning, abortSignal: signal };
+      const reply = await withRetries(service, listener, signal, async () =>
+        readReply(service, await wire.stream(options, request.cacheKey), listener),
+      );
+      return { ...reply, origin };
+    });
   };
 }

@@ -10,6 +10,8 @@ export type Prospect = 'busy' | 'absent' | 'final';
 export class ModelError extends Error {
   readonly prospect: Prospect;
   readonly retryAfterMs?: number;
+  /** Something in the request, such as an image, could be the cause. */
+  mayBeContent = false;
 
   constructor(message: string, prospect: Prospect = 'final', retryAfterMs?: number) {
     super(message);
@@ -23,6 +25,7 @@ const NO_CREDIT = /insufficient.quota|credit balance|insufficient (balance|credi
 const OVERFLOW =
   /context.(length|size|window)|(prompt|input) is too long|input token count.*exceeds|maximum prompt/i;
 const NO_TOOLS = /--jinja|--enable-auto-tool-choice|not support tools/i;
+const ABOUT_IMAGES = /\b(images?|image_url|multimodal)\b/i;
 const NO_MODEL = /model.*(not.found|not exist)|(unknown|invalid|no such|not a valid) model\b/i;
 
 const BROKEN = /^(ECONNRESET|EPIPE|ETIMEDOUT|UND_ERR_SOCKET|UND_ERR_RES_CONTENT_LENGTH_MISMATCH)$/;
@@ -78,7 +81,7 @@ export function toModelError(service: Service, error: unknown): ModelError {
 
   const { name, baseUrl } = service;
   const code = codeOf(cause) ?? '';
-  if (BROKEN.test(code)) return new ModelError(`The connection to ${name} was lost.`, 'busy');
+  if (BROKEN.test(code)) return suspect(new ModelError(`The connection to ${name} was lost.`, 'busy'));
   const advice = `Check that the server is running, and that the address and the network are right.`;
   if (UNREACHABLE.test(code)) {
     return new ModelError(`Cannot reach ${name} at ${baseUrl} (${code}). ${advice}`, 'absent');
@@ -116,7 +119,7 @@ function refusal(
 
   if (status === 401 || status === 403 || BAD_KEY.test(complaint)) {
     const problem = apiKey ? 'did not accept the API key' : 'wants an API key';
-    return final(`${name} ${problem}. Check providers.${name}.api_key.`);
+    return final(`${name} ${problem}. Check it in Settings > Models (providers.${name}.api_key).`);
   }
   if (status === 402 || NO_CREDIT.test(raw)) {
     return final(`The account at ${name} is out of credit. Add some, or choose another model.`);
@@ -125,8 +128,12 @@ function refusal(
     return new ModelError(`${name} is limiting requests. Wait a little.${said}`, 'busy', retryAfterMs);
   }
   if (status === 413 || OVERFLOW.test(complaint)) {
-    return final('This chat is too long for the model. Start a new one, or use a larger context window.');
+    return suspect(
+      final('This chat is too long for the model. Start a new one, or use a larger context window.'),
+    );
   }
+  // llama.cpp refuses an image with a 500, and OpenRouter with a 404.
+  if (ABOUT_IMAGES.test(complaint)) return suspect(final(`${name} refused the request (HTTP ${status}).`));
   if (NO_TOOLS.test(complaint)) {
     return final(`${name} cannot call tools with this model. Change the model or the server's options.`);
   }
@@ -136,8 +143,18 @@ function refusal(
   if (status < 400 || status === 404 || status === 405 || status === 501) {
     return notAModelServer(service, said);
   }
-  if (status < 500) return final(`${name} refused the request (HTTP ${status}).`);
-  return new ModelError(`${name} failed (HTTP ${status}). Try again later.${said}`, 'busy', retryAfterMs);
+  if (status < 500) return suspect(final(`${name} refused the request (HTTP ${status}).`));
+  const failure = new ModelError(
+    `${name} failed (HTTP ${status}). Try again later.${said}`,
+    'busy',
+    retryAfterMs,
+  );
+  return status === 500 ? suspect(failure) : failure;
+}
+
+function suspect(error: ModelError): ModelError {
+  error.mayBeContent = true;
+  return error;
 }
 
 function complaintIn(body: string): string {

@@ -30,6 +30,7 @@ export function openWire(service: Service, modelId: string): Wire {
   });
 
   return {
+    imagesApart: true,
     async stream(options, cacheKey) {
       const history = await encodeHistory(model, options.prompt);
       const repair = new ChunkRepair();

@@ -7,6 +7,8 @@ import type { Service } from '../service.ts';
 export interface Wire {
   /** Whether reasoning is refused once the system prompt or the tools before it have changed. */
   bindsReasoning?: boolean;
+  /** Whether a tool's result can hold only text, so that its images need a user message after it. */
+  imagesApart?: boolean;
   stream(
     options: LanguageModelV4CallOptions,
     cacheKey: string,

@@ -137,7 +137,7 @@ describe.each(FORMATS)('%s', (name, open) => {
     const { server, ask } = await open();
     server.reply({ error: { status: 401, body: { error: { message: `Wrong key: ${KEY}` } } } });
     await expect(ask()).rejects.toThrow(
-      'acme did not accept the API key. Check providers.acme.api_key. It said: Wrong key: [key]',
+      'acme did not accept the API key. Check it in Settings > Models (providers.acme.api_key). It said: Wrong key: [key]',
     );
     expect(server.requests).toHaveLength(1);
   });
