@@ -8,6 +8,8 @@ export interface Limits {
   matches: number;
   maxMatches: number;
   paths: number;
+  /** Of a sheet, unless the call names a number. */
+  rows: number;
   /** Only the memory guard is left, so `full_result` would not help. */
   lifted: boolean;
 }
@@ -18,6 +20,7 @@ const USUAL: Limits = {
   matches: 500,
   maxMatches: 2000,
   paths: 2000,
+  rows: 200,
   lifted: false,
 };
 
@@ -28,6 +31,7 @@ const LIFTED: Limits = {
   matches: Infinity,
   maxMatches: Infinity,
   paths: Infinity,
+  rows: Infinity,
   lifted: true,
 };
 

@@ -4,11 +4,12 @@ import { reads } from '#main/gate/effects.ts';
 import { Page } from '#main/gate/limits.ts';
 import { defineTool } from '#main/gate/tool.ts';
 import { readLines } from '#main/workspace/lines.ts';
+import { readIfNotText } from './not-text.ts';
 
 export const readFile = defineTool({
   name: 'read_file',
   category: 'Files',
-  description: 'Read a text file, or a range of its lines (from 1).',
+  description: 'Read a text file, or a range of its lines (from 1), or an image.',
   level: 'ask',
   preset: 'read',
   longResult: true,
@@ -26,6 +27,9 @@ export const readFile = defineTool({
   },
 
   async run({ file, first, last }, { limits, signal }) {
+    const image = await readIfNotText(file);
+    if (image) return image;
+
     const page = new Page(limits);
     let seen = 0;
     let ending = '';

@@ -1,0 +1,2 @@
+export { create } from './create/create.ts';
+export { read } from './read/read.ts';
