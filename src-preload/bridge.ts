@@ -1,4 +1,5 @@
 // All that the renderer knows of the main process.
+import type { ActivityFilter, ActivityPage, ActivityRange, Suggestion } from './activity.ts';
 import type { CallDetail, FileDiff } from './calls.ts';
 import type { ChangedFile, ChangeSelection, CheckpointSummary, UndoRequest, UndoResult } from './changes.ts';
 import type { ChatEvent, ChatSummary, Entry } from './chats.ts';
@@ -58,6 +59,16 @@ export interface Requests {
   'changes.diff': (selection: ChangeSelection & { path: string }) => FileDiff;
   /** Fails while the chat is running. */
   'changes.apply': (request: UndoRequest) => UndoResult;
+
+  'activity.page': (request: { filter: ActivityFilter } & ActivityRange) => ActivityPage;
+  /** Differs once any Sluice process may have added to the record. Cheap enough to poll. */
+  'activity.version': () => string;
+  /** Asks where to save JSON Lines. Null if the user closed the dialog. */
+  'activity.export': (request: { filter: ActivityFilter }) => { path: string; count: number } | null;
+  /** Where the rule that decided a call is now. */
+  'activity.findRule': (request: { rule: Rule; chatId?: string }) => 'settings' | 'chat' | 'gone';
+  'activity.suggestions': () => Suggestion[];
+  'activity.dismiss': (request: { tool: string; folder: string }) => void;
 
   /** After "always", gives what was saved and an id to take it back with. A prompt that is gone is ignored. */
   'prompts.answer': (request: {

@@ -8,6 +8,7 @@ import { installMenu } from './menu.ts';
 import { OpenWorkspace } from './open-workspace.ts';
 import { PromptQueue } from './prompt-queue.ts';
 import { dispatch, type Routes } from './route.ts';
+import { activityRoutes } from './routes/activity.ts';
 import { appRoutes } from './routes/app.ts';
 import { changeRoutes } from './routes/changes.ts';
 import { chatRoutes } from './routes/chats.ts';
@@ -68,6 +69,7 @@ export function startDesktop(window: BrowserWindow, home: string, folder: string
 
   const scope = { core, window, workspace, prompts };
   const routes: Routes = {
+    ...activityRoutes(scope),
     ...appRoutes(scope),
     ...changeRoutes(scope),
     ...chatRoutes(scope),

@@ -112,8 +112,19 @@ export function createProgram(root: string): Command {
     .option('--all', 'of every workspace')
     .option('--chat <id>', 'of one chat')
     .option('--tool <name>', 'of one tool')
+    .option('--search <words>', 'that hold these words')
     .option('--limit <n>', 'how many', positiveInteger, 50)
     .action(action(() => import('./commands/log.ts'), 'log'));
+
+  program
+    .command('undo')
+    .description('take back what the last turn changed in this workspace')
+    .option('--redo', 'bring back what was last undone')
+    .option('--file <path>', 'only this file')
+    .option('--call <id>', 'this call, in place of the last turn')
+    .option('--keep', 'at a conflict, leave those files and do the rest')
+    .addOption(new Option('--overwrite', 'at a conflict, replace those files').conflicts('keep'))
+    .action(action(() => import('./commands/undo.ts'), 'undo'));
 
   program
     .command('doctor')

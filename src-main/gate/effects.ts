@@ -12,6 +12,8 @@ export interface PathEffect extends Location {
 export interface CommandEffect extends CommandPart {
   kind: 'command';
   sandboxed: boolean;
+  /** Why this machine has no sandbox, if that is why it would run without one. */
+  noSandbox?: string;
 }
 
 export interface HostEffect {
@@ -21,6 +23,10 @@ export interface HostEffect {
   local: boolean;
   /** The URL was not seen, letter for letter, in the user's words or a result. */
   invented: boolean;
+  /** Given where it tells one service from another, as on this machine. */
+  port?: number;
+  /** A sandboxed command wants it. Allowing the command does not allow its connections. */
+  fromSandbox?: boolean;
 }
 
 export interface SettingEffect {
@@ -54,15 +60,19 @@ export const isPath = (effect: Effect): effect is PathEffect => 'path' in effect
 export const changesPath = (effect: Effect): effect is PathEffect =>
   effect.kind === 'write' || effect.kind === 'delete';
 
+function hostAndPort({ host, port }: HostEffect): string {
+  return port === undefined ? host : `${host.includes(':') ? `[${host}]` : host}:${port}`;
+}
+
 export function targetOf(effect: Effect): string {
   if (isPath(effect)) return effect.path;
   if (effect.kind === 'git') return effect.repository;
   if (effect.kind === 'command') return effect.words.join(' ');
-  if (effect.kind === 'host') return effect.host;
+  if (effect.kind === 'host') return hostAndPort(effect);
   return effect.kind === 'setting' ? effect.key : effect.tool;
 }
 
-const MAX_SUMMARISED = 200;
+export const MAX_SUMMARISED = 200;
 
 export function summarise(effects: readonly Effect[]): Explanation['effects'] {
   return effects.slice(0, MAX_SUMMARISED).map((effect) => ({ kind: effect.kind, target: targetOf(effect) }));

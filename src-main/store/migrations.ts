@@ -74,6 +74,13 @@ export const MIGRATIONS: readonly string[] = [
     undone INTEGER NOT NULL DEFAULT 0,
     undone_at INTEGER
   ) STRICT;
-  CREATE INDEX changes_by_call ON changes (call_id);
+  CREATE INDEX changes_by_call ON changes (call_id, path);
+
+  CREATE TABLE dismissed_suggestions (
+    workspace TEXT NOT NULL,
+    tool TEXT NOT NULL,
+    folder TEXT NOT NULL,
+    PRIMARY KEY (workspace, tool, folder)
+  ) STRICT;
   `,
 ];

@@ -11,22 +11,9 @@ export interface CallOrigin {
   chatId?: string;
 }
 
-export interface CallRecord extends CallSummary, CallOrigin {
-  startedAt: number;
-  args: unknown;
-  effects: Explanation['effects'];
-}
-
 export type CallEnd = Omit<CallDetail, 'args'>;
 
-export interface RecordFilter {
-  workspace?: string;
-  chatId?: string;
-  tool?: string;
-  limit: number;
-}
-
-interface SummaryRow {
+export interface SummaryRow {
   id: string;
   tool: string;
   status: CallSummary['status'];
@@ -36,16 +23,7 @@ interface SummaryRow {
   duration_ms: number | null;
 }
 
-interface RecordRow extends SummaryRow {
-  chat_id: string | null;
-  turn_id: string;
-  workspace: string;
-  started_at: number;
-  effects: string;
-  args: string;
-}
-
-const SUMMARY = 'id, tool, status, action, outcome, decider, duration_ms';
+export const SUMMARY = 'id, tool, status, action, outcome, decider, duration_ms';
 
 const NEVER_RAN =
   'Sluice closed before this call ran. Nothing was done; call it again if it is still needed.';
@@ -57,7 +35,7 @@ const fromJson = <Value>(text: string | null): Value | undefined =>
   text === null ? undefined : JSON.parse(text);
 
 /** Arguments are kept as they were written, and a model may have written broken JSON. */
-function readArgs(text: string): unknown {
+export function readArgs(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch {
@@ -65,7 +43,7 @@ function readArgs(text: string): unknown {
   }
 }
 
-function toSummary(row: SummaryRow): CallSummary {
+export function toSummary(row: SummaryRow): CallSummary {
   return {
     id: row.id,
     tool: row.tool,
@@ -174,28 +152,6 @@ export class Records {
       preview: fromJson(row.preview),
       images: fromJson(row.images),
     };
-  }
-
-  /** Newest first. */
-  list({ workspace, chatId, tool, limit }: RecordFilter): CallRecord[] {
-    const rows = this.#db.all<RecordRow>(
-      `SELECT ${SUMMARY}, chat_id, turn_id, workspace, started_at, effects, args FROM calls
-       WHERE workspace = coalesce(?, workspace) AND chat_id IS coalesce(?, chat_id) AND tool = coalesce(?, tool)
-       ORDER BY seq DESC LIMIT ?`,
-      workspace ?? null,
-      chatId ?? null,
-      tool ?? null,
-      limit,
-    );
-    return rows.map((row) => ({
-      ...toSummary(row),
-      chatId: row.chat_id ?? undefined,
-      turnId: row.turn_id,
-      workspace: row.workspace,
-      startedAt: row.started_at,
-      effects: JSON.parse(row.effects),
-      args: readArgs(row.args),
-    }));
   }
 
   /** A deleted chat takes its content with it. That its calls happened, and why, stays on record. */

@@ -1,3 +1,4 @@
+import { Activity } from './activity.ts';
 import { ChangeStore } from './changes.ts';
 import { ChatStore } from './chats.ts';
 import { Database } from './database.ts';
@@ -17,6 +18,7 @@ export interface Store {
   chats: ChatStore;
   messages: MessageStore;
   records: Records;
+  activity: Activity;
   changes: ChangeStore;
   close(): Promise<void>;
 }
@@ -33,6 +35,7 @@ export function openStore(home: string, loadStore?: StoreLoader): Store {
     chats: new ChatStore(db, presence),
     messages: new MessageStore(db),
     records: new Records(db, presence),
+    activity: new Activity(db),
     changes: new ChangeStore(db),
     async close() {
       await settings.close();

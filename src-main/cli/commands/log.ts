@@ -8,20 +8,22 @@ import { withCore } from '../with-core.ts';
 const TIME = new Intl.DateTimeFormat('sv', { dateStyle: 'short', timeStyle: 'medium' });
 
 export function log(
-  options: CommonOptions & { all?: boolean; chat?: string; tool?: string; limit: number },
+  options: CommonOptions & { all?: boolean; chat?: string; tool?: string; search?: string; limit: number },
 ): Promise<number> {
-  const { all, chat, tool, limit } = options;
+  const { all, chat, tool, search, limit } = options;
   return withCore(options, ({ store }, here) => {
     const workspace = all || chat ? undefined : here;
-    const records = store.records.list({ workspace, chatId: chat, tool, limit });
+    const records = store.activity.list({ workspace, chatId: chat, tool, search, limit });
     if (options.json) printJson(records);
-    else if (records.length === 0) note(`No calls are on record${workspace ? ` in ${workspace}` : ''}.`);
+    else if (records.length === 0)
+      note(`No ${tool || search ? 'such ' : ''}calls are on record${workspace ? ` in ${workspace}` : ''}.`);
     else {
       printTable(
         records.map((record) => [
           TIME.format(record.startedAt),
           ...(all ? [record.workspace] : []),
           record.chatId ?? '-',
+          record.id,
           record.tool,
           record.status,
           describeCall(record),

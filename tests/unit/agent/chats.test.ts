@@ -217,7 +217,7 @@ describe('chats', () => {
     expect(found('round')).toEqual(['Rounding']);
     await s.chats.delete(chat.id);
     expect(found('fixed')).toEqual([]);
-    const [record] = s.store.records.list({ limit: 1 });
+    const [record] = s.store.activity.list({ limit: 1 });
     expect(record).toMatchObject({ tool: 'read_file', status: 'ok' });
     expect(s.store.records.detail(record.id).output).toBe('');
   });

@@ -20,7 +20,7 @@ async function settled(context, tools = {}) {
   const chatId = s.store.chats.create(s.workspace, 'chat', 'build');
   async function ask([tool, args], chat = { chatId }) {
     const { output } = await s.call(tool, args, chat);
-    return { output, cached: s.store.records.list({ limit: 1 })[0].outcome?.includes('cached') ?? false };
+    return { output, cached: s.store.activity.list({ limit: 1 })[0].outcome?.includes('cached') ?? false };
   }
   return { ...s, ask };
 }

@@ -35,7 +35,7 @@ describe('asking', () => {
     const call = s.call('edit_file', edit);
     await (await s.nextApproval()).answer({ choice: 'cancel', note: 'Use b.txt' });
     expect(await call).toMatchObject({ status: 'refused', output: expect.stringContaining('Use b.txt') });
-    expect(s.store.records.list({ limit: 9 })).toMatchObject([
+    expect(s.store.activity.list({ limit: 9 })).toMatchObject([
       { status: 'refused', args: edit, decider: { by: 'user' } },
     ]);
   });

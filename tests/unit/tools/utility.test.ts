@@ -40,7 +40,7 @@ test('todo_write keeps the list for the window', async () => {
     { text: 'Edit', status: 'pending' },
   ];
   expect((await s.call('todo_write', { todos })).output).toContain('1 of 2 done');
-  expect(s.store.records.detail(s.store.records.list({ limit: 1 })[0].id).preview).toEqual({
+  expect(s.store.records.detail(s.store.activity.list({ limit: 1 })[0].id).preview).toEqual({
     kind: 'todos',
     todos,
   });
