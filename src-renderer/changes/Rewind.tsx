@@ -44,7 +44,6 @@ function RewindButton({
   }
 
   const button = {
-    className: 'rewind',
     icon: busy ? LoaderCircle : direction === 'undo' ? Undo2 : Redo2,
     disabled: running,
     'aria-busy': busy,

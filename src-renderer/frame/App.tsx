@@ -1,11 +1,13 @@
 import './frame.css';
-import { useDeferredValue, type ComponentType, type ReactNode } from 'react';
+import { useDeferredValue, useEffect, type ComponentType, type ReactNode } from 'react';
 import { Announcer } from '#renderer/approval/Announcer.tsx';
 import { Prompts } from '#renderer/approval/Prompts.tsx';
 import { Chat } from '#renderer/chat/Chat.tsx';
 import { LatestTodos } from '#renderer/chat/LatestTodos.tsx';
+import { rememberPane, startQuickOpen, togglePane, usePane } from '#renderer/code/pane.ts';
 import { Composer } from '#renderer/composer/Composer.tsx';
 import { Sidebar } from '#renderer/sidebar/Sidebar.tsx';
+import { useApp } from '#renderer/state/app.ts';
 import { useScreen, useView, type Screen } from '#renderer/state/view.ts';
 import { onDemand } from '#renderer/ui/on-demand.tsx';
 import { useKeydown } from '#renderer/ui/use-keydown.ts';
@@ -15,23 +17,40 @@ import { Toasts } from './Toasts.tsx';
 
 const SCREENS: Record<Screen, ComponentType> = {
   chat: Chat,
+  activity: onDemand(async () => (await import('#renderer/activity/Activity.tsx')).Activity),
   settings: onDemand(async () => (await import('#renderer/settings/Settings.tsx')).Settings),
   welcome: onDemand(async () => (await import('#renderer/welcome/Welcome.tsx')).Welcome),
 };
 
 const Palette = onDemand(async () => (await import('#renderer/palette/Palette.tsx')).Palette);
+const QuickOpen = onDemand(async () => (await import('#renderer/palette/QuickOpen.tsx')).QuickOpen);
+const CodePane = onDemand(async () => (await import('#renderer/code/CodePane.tsx')).CodePane);
+
+/** With Ctrl, or Cmd. */
+const SHORTCUTS: Record<string, (() => void) | undefined> = {
+  k: () => useView.setState(({ paletteOpen }) => ({ paletteOpen: !paletteOpen })),
+  p: startQuickOpen,
+  b: togglePane,
+};
 
 export function App(): ReactNode {
   const screen = useScreen();
   const paletteOpen = useView((view) => view.paletteOpen);
+  const paneOpen = usePane((pane) => pane.tab !== undefined);
+  const quickOpen = usePane((pane) => pane.quickOpen);
   const Current = SCREENS[screen];
   // At launch the composer is painted first, and the lists follow.
   const launched = useDeferredValue(true, false);
 
+  useEffect(() => (launched ? rememberPane() : undefined), [launched]);
+
   useKeydown(window, (event) => {
-    if (!(event.ctrlKey || event.metaKey) || event.altKey || event.key.toLowerCase() !== 'k') return;
+    // On a Mac, Ctrl with these letters moves the cursor.
+    const held = useApp.getState().platform === 'darwin' ? event.metaKey : event.ctrlKey;
+    const act = SHORTCUTS[event.key.toLowerCase()];
+    if (!act || !held || event.altKey || event.defaultPrevented) return;
     event.preventDefault();
-    useView.setState({ paletteOpen: !paletteOpen });
+    act();
   });
 
   return (
@@ -52,6 +71,8 @@ export function App(): ReactNode {
         </div>
         <Announcer />
       </main>
+      {paneOpen && <CodePane />}
+      {quickOpen && <QuickOpen />}
       {paletteOpen && <Palette />}
     </div>
   );

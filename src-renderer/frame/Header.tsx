@@ -4,6 +4,7 @@ import { useApp } from '#renderer/state/app.ts';
 import { closeSettings, openSettings, useActiveChat, useScreen } from '#renderer/state/view.ts';
 import { TRUST_MODES } from '#renderer/tools/labels.ts';
 import { Button, IconButton } from '#renderer/ui/Button.tsx';
+import { PaneButtons } from './PaneButtons.tsx';
 
 const SHIELDS = { workspace_only: ShieldCheck, prompt: Shield, trust_all: ShieldOff };
 
@@ -12,7 +13,12 @@ export function Header(): ReactNode {
   const chat = useActiveChat();
   const workspace = useApp((app) => app.workspace);
   const trustMode = useApp((app) => app.settings.trustMode);
-  const titles = { chat: chat?.title ?? 'New chat', settings: 'Settings', welcome: 'Welcome' };
+  const titles = {
+    chat: chat?.title ?? 'New chat',
+    activity: 'Activity',
+    settings: 'Settings',
+    welcome: 'Welcome',
+  };
   return (
     <header className="header row">
       <h1 className="grow truncate">{titles[screen]}</h1>
@@ -30,7 +36,8 @@ export function Header(): ReactNode {
       >
         {TRUST_MODES[trustMode].label}
       </Button>
-      {screen === 'settings' && (
+      <PaneButtons />
+      {(screen === 'settings' || screen === 'activity') && (
         <IconButton icon={X} label="Close" aria-keyshortcuts="Escape" onClick={closeSettings} />
       )}
     </header>

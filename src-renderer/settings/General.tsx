@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { saveSettings, useSettings } from '#renderer/state/app.ts';
 import { request } from '#renderer/state/bridge.ts';
 import { attempt } from '#renderer/state/toasts.ts';
-import { TRUST_MODES, optionsOf } from '#renderer/tools/labels.ts';
+import { CACHE, TRUST_MODES, optionsOf } from '#renderer/tools/labels.ts';
 import { Button, IconButton } from '#renderer/ui/Button.tsx';
 import { Radios, Toggle } from '#renderer/ui/choices.tsx';
 import { Literal } from '#renderer/ui/Literal.tsx';
@@ -49,7 +49,7 @@ async function trustFolder(): Promise<void> {
 }
 
 export function General(): ReactNode {
-  const { path, overridden, theme, trustMode, restrictToWorkspace, trustedDirs, limitResults } =
+  const { path, overridden, theme, trustMode, restrictToWorkspace, trustedDirs, limitResults, cache } =
     useSettings();
   const trustOverridden = overridden.includes('tools.trust_mode');
   return (
@@ -114,6 +114,9 @@ export function General(): ReactNode {
             hint="Saves context. The model is told how to read on."
           >
             {(binding) => <Toggle value={limitResults} {...binding} />}
+          </Setting>
+          <Setting name="tools.cache" label={CACHE.label} hint={CACHE.hint}>
+            {(binding) => <Toggle value={cache} {...binding} />}
           </Setting>
           <div className="card-row">
             <div className="grow">

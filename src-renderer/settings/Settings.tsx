@@ -1,12 +1,12 @@
 import './settings.css';
 import { Tabs } from 'radix-ui';
 import type { ComponentType, ReactNode } from 'react';
-import { closeSettings, openSettings, useView, type SettingsTab } from '#renderer/state/view.ts';
+import { openSettings, useView, type SettingsTab } from '#renderer/state/view.ts';
 import { Catalog } from '#renderer/tools/Catalog.tsx';
 import { focusOnMount } from '#renderer/ui/fields.tsx';
-import { useKeydown } from '#renderer/ui/use-keydown.ts';
 import { General } from './General.tsx';
 import { Models } from './Models.tsx';
+import { useEscapeToChat } from './use-escape-to-chat.ts';
 
 const TABS: { value: SettingsTab; label: string; Panel: ComponentType }[] = [
   { value: 'general', label: 'General', Panel: General },
@@ -16,14 +16,7 @@ const TABS: { value: SettingsTab; label: string; Panel: ComponentType }[] = [
 
 export function Settings(): ReactNode {
   const tab = useView((view) => view.settingsTab);
-
-  useKeydown(document, (event) => {
-    if (event.key !== 'Escape' || event.defaultPrevented) return;
-    // These have their own use for the key, or hold typing that must not be lost.
-    if (event.target instanceof Element && event.target.closest('.prompt, .floating, form')) return;
-    event.preventDefault();
-    closeSettings();
-  });
+  useEscapeToChat();
 
   return (
     <Tabs.Root className="settings" value={tab} onValueChange={(value) => openSettings(value as SettingsTab)}>

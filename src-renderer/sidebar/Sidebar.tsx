@@ -1,15 +1,16 @@
 import './sidebar.css';
-import { FolderOpen, Settings, SquarePen } from 'lucide-react';
+import { ScrollText, Settings, SquarePen } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { ChatSummary } from '#preload/chats.ts';
 import { shortcut, useApp } from '#renderer/state/app.ts';
 import { request } from '#renderer/state/bridge.ts';
 import { useRequest } from '#renderer/state/use-request.ts';
-import { newChat, openFolder, openSettings, useScreen } from '#renderer/state/view.ts';
-import { Button, IconButton, Key } from '#renderer/ui/Button.tsx';
+import { newChat, openActivity, openSettings, useScreen } from '#renderer/state/view.ts';
+import { Button, Key } from '#renderer/ui/Button.tsx';
 import { SearchField } from '#renderer/ui/fields.tsx';
 import { Empty, Failure, Loading } from '#renderer/ui/Status.tsx';
 import { ChatList } from './ChatList.tsx';
+import { Project } from './Project.tsx';
 
 function SearchResults({ query, chats }: { query: string; chats: ChatSummary[] }): ReactNode {
   const { value, error, reload } = useRequest(() => request('chats.search', { query }), query);
@@ -36,12 +37,7 @@ export function Sidebar({ withChats }: { withChats: boolean }): ReactNode {
   const [query, setQuery] = useState('');
   return (
     <nav className="sidebar" aria-label="Chats">
-      <div className="sidebar-top row">
-        <strong className="grow truncate" title={workspace.path}>
-          {workspace.name}
-        </strong>
-        <IconButton icon={FolderOpen} label="Open folder" onClick={openFolder} />
-      </div>
+      <Project withBranch={withChats} />
       <div className="sidebar-group">
         <Button look="quiet" icon={SquarePen} onClick={newChat}>
           <span className="grow">New chat</span>
@@ -51,6 +47,14 @@ export function Sidebar({ withChats }: { withChats: boolean }): ReactNode {
       </div>
       <div className="sidebar-chats">{withChats && <Chats key={workspace.path} query={query.trim()} />}</div>
       <div className="sidebar-group">
+        <Button
+          look="quiet"
+          icon={ScrollText}
+          aria-current={screen === 'activity' && 'page'}
+          onClick={openActivity}
+        >
+          <span className="grow">Activity</span>
+        </Button>
         <Button
           look="quiet"
           icon={Settings}

@@ -8,7 +8,7 @@ import { focusComposer } from './drafts.ts';
 import { attempt } from './toasts.ts';
 import { loadTranscript } from './transcript.ts';
 
-export type Screen = 'chat' | 'settings' | 'welcome';
+export type Screen = 'chat' | 'activity' | 'settings' | 'welcome';
 export type SettingsTab = 'general' | 'models' | 'tools';
 
 interface View {
@@ -92,6 +92,10 @@ export async function revealChat(chatId: string): Promise<void> {
 
 export function openSettings(settingsTab = useView.getState().settingsTab): void {
   useView.setState({ screen: 'settings', settingsTab });
+}
+
+export function openActivity(): void {
+  useView.setState({ screen: 'activity' });
 }
 
 export function closeSettings(): void {

@@ -1,8 +1,11 @@
 import { useState, type ReactNode } from 'react';
+import { saveSettings, useSettings } from '#renderer/state/app.ts';
 import { openSettings } from '#renderer/state/view.ts';
 import { Button } from '#renderer/ui/Button.tsx';
+import { Toggle } from '#renderer/ui/choices.tsx';
 import { SearchField, focusOnMount } from '#renderer/ui/fields.tsx';
 import { plural } from '#renderer/ui/format.ts';
+import { CACHE } from './labels.ts';
 import { Presets } from './Presets.tsx';
 import { useRules } from './rules.ts';
 import { LevelControl, SetAll, ToolGroups, useFoundTools } from './ToolGroups.tsx';
@@ -12,6 +15,7 @@ export function QuickTools({ onLeave }: { onLeave: () => void }): ReactNode {
   const [query, setQuery] = useState('');
   const tools = useFoundTools(query);
   const { rules } = useRules();
+  const { cache, overridden } = useSettings();
 
   function openCatalog(): void {
     onLeave();
@@ -37,6 +41,15 @@ export function QuickTools({ onLeave }: { onLeave: () => void }): ReactNode {
             );
           }}
         </ToolGroups>
+      </div>
+      <div className="quick-tools-setting row" title={CACHE.hint}>
+        <span className="grow">{CACHE.label}</span>
+        <Toggle
+          label={CACHE.label}
+          value={cache}
+          disabled={overridden.includes('tools.cache')}
+          onChange={(value) => saveSettings({ 'tools.cache': value })}
+        />
       </div>
       <div className="quick-tools-foot row">
         <Button look="quiet" small onClick={openCatalog}>

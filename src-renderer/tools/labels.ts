@@ -31,6 +31,11 @@ export const TRUST_MODES: Labels<TrustMode> = {
   },
 };
 
+export const CACHE = {
+  label: 'Cache results',
+  hint: 'A chat reuses what it has looked up, for as long as the files are unchanged.',
+};
+
 export function optionsOf<Value extends string>(labels: Labels<Value>): Option<Value>[] {
   return (Object.keys(labels) as Value[]).map((value) => ({ value, ...labels[value] }));
 }

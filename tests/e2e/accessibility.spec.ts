@@ -34,7 +34,7 @@ test('the chat and all that opens from it pass axe, at the narrowest width', asy
   await sluice.expectAccessible();
   await sluice.button('This').click();
   await sluice.finished(4);
-  await sluice.conversation.getByText('a.txt').click();
+  await sluice.conversation.getByText('Overwrote').click();
   await sluice.expectAccessible();
 
   await sluice.button('Tools').click();

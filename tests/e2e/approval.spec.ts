@@ -35,7 +35,7 @@ test('the model searches and reads, the strip shows the diff, and 1 changes the 
   expect(sluice.read('src/total.js')).toBe('export const total = (price) => toCents(price) / 100;\n');
   expect(sluice.settings().tools.permissions.edit_file).toBeUndefined();
   await expect(sluice.message).toBeFocused();
-  await expect(sluice.conversation.locator('summary')).toHaveText([
+  await expect(sluice.conversation.locator('.call-line')).toHaveText([
     /Searched.*toFixed.*Full\d/,
     /Read src\/total.js.*Full\d/,
     /Edited src\/total.js.*once/,
