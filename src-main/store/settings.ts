@@ -1,5 +1,6 @@
 import { dirname, join } from 'node:path';
 import { deleteProperty, getProperty, hasProperty, setProperty } from 'dot-prop';
+import { inTurns } from '#main/common/abort.ts';
 import { Emitter } from '#main/common/emitter.ts';
 import { messageOf, UsageError } from '#main/common/errors.ts';
 import type { SettingsChanges, SettingsProblem } from '#preload/settings.ts';
@@ -52,7 +53,7 @@ export class SettingsStore {
   };
   /** From the environment, or from the file until they have moved. */
   #looseSecrets = new Map<string, string>();
-  #writes: Promise<unknown> = Promise.resolve();
+  readonly #takeTurn = inTurns();
   #stopWatching: (() => Promise<void>) | undefined;
 
   constructor(home: string, loadStore = loadConf, env = process.env) {
@@ -102,9 +103,7 @@ export class SettingsStore {
    * the lock, on the file as it is then, without the environment's overrides.
    */
   change(changes: SettingsChanges | ((saved: Settings) => SettingsChanges)): Promise<void> {
-    const write = this.#writes.then(() => withFileLock(this.path, () => this.#write(changes)));
-    this.#writes = write.catch(() => {});
-    return write;
+    return this.#takeTurn(() => withFileLock(this.path, () => this.#write(changes)));
   }
 
   /** Reports outside edits as they happen, rather than at the next `read`. */
@@ -127,7 +126,7 @@ export class SettingsStore {
 
   async close(): Promise<void> {
     await this.#stopWatching?.();
-    await this.#writes;
+    await this.#takeTurn(async () => {});
   }
 
   #parse(text: string): SettingsState {

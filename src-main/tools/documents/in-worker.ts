@@ -1,5 +1,5 @@
 // Runs document work off the main thread, within a memory budget.
-import { addAbortListener } from 'node:events';
+import { inTurns } from '#main/common/abort.ts';
 import { offloadTo } from '#main/common/offload.ts';
 import workerPath from './documents.worker.ts?modulePath';
 
@@ -10,8 +10,7 @@ const WATCH_MS = 25;
 
 const offload = offloadTo<Tasks>(workerPath);
 
-/** Settles when every task so far has ended. */
-let idle: Promise<unknown> = Promise.resolve();
+const takeTurn = inTurns();
 
 /** Tasks take turns, so that memory is charged to the one that uses it. */
 export async function inWorker<Name extends keyof Tasks>(
@@ -19,22 +18,10 @@ export async function inWorker<Name extends keyof Tasks>(
   input: Parameters<Tasks[Name]>[0],
   signal: AbortSignal,
 ): Promise<Awaited<ReturnType<Tasks[Name]>>> {
-  const task = turn(signal).then(() =>
-    withinBudget((tooLarge) => offload(name, input, AbortSignal.any([tooLarge, signal]))),
+  return takeTurn(
+    () => withinBudget((tooLarge) => offload(name, input, AbortSignal.any([tooLarge, signal]))),
+    signal,
   );
-  idle = Promise.allSettled([idle, task]).then(() => undefined);
-  return await task;
-}
-
-/** Waits for the tasks so far, unless the caller gives up first. */
-function turn(signal: AbortSignal): Promise<void> {
-  return new Promise((resolve) => {
-    const listener = addAbortListener(signal, () => resolve());
-    void idle.then(() => {
-      listener[Symbol.dispose]();
-      resolve();
-    });
-  });
 }
 
 /**
