@@ -10,14 +10,14 @@ const LAYERS = {
   common: [],
   store: [...BASE],
   net: [...BASE],
-  shell: [...BASE],
+  shell: [...BASE, 'workspace', 'store', 'net'],
   workspace: [...BASE, 'store'],
-  gate: [...BASE, 'store', 'workspace'],
+  gate: [...BASE, 'store', 'workspace', 'shell', 'net'],
   tools: [...BASE, 'gate', 'workspace', 'shell', 'net'],
   agent: [...BASE, 'gate', 'store', 'workspace', 'net'],
-  core: [...BASE, 'agent', 'tools', 'gate', 'store', 'workspace'],
+  core: [...BASE, 'agent', 'tools', 'gate', 'store', 'workspace', 'shell'],
   cli: [...BASE, 'core', 'agent', 'gate', 'store', 'workspace', 'shell'],
-  app: [...BASE, 'core', 'agent', 'gate', 'store', 'workspace'],
+  app: [...BASE, 'core', 'agent', 'gate', 'store', 'workspace', 'shell'],
 };
 
 /** Modules that are doors to the outside, and the only places that may open them. */
@@ -27,7 +27,7 @@ const DOORS = {
   'node:child_process': ['src-main/shell/process.ts'],
   'node:sqlite': ['src-main/store/'],
   undici: ['src-main/net/'],
-  'node:http': [],
+  'node:http': ['src-main/net/proxy.ts'],
   'node:https': [],
 };
 

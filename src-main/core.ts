@@ -3,6 +3,7 @@ import { Providers } from './agent/providers.ts';
 import { Undo } from './agent/undo.ts';
 import type { Approver } from './gate/approver.ts';
 import { Gate } from './gate/gate.ts';
+import { Shell } from './shell/shell.ts';
 import { openHome } from './store/home.ts';
 import type { StoreLoader } from './store/json-file.ts';
 import { openStore, type Store } from './store/store.ts';
@@ -26,6 +27,7 @@ export interface Core {
   chats: Chats;
   checkpoints: Checkpoints;
   undo: Undo;
+  shell: Shell;
   providers: Providers;
   /** Ends the turns under way, leaving each chat ready to go on. */
   close(): Promise<void>;
@@ -34,7 +36,8 @@ export interface Core {
 export function createCore({ home, approver, loadStore }: CoreOptions = {}): Core {
   const store = openStore(openHome(home), loadStore);
   const checkpoints = new Checkpoints(store.home, store.changes);
-  const gate = new Gate(builtInTools, { store, checkpoints, approver });
+  const shell = new Shell(store.home);
+  const gate = new Gate(builtInTools, { store, checkpoints, approver, shell });
   const providers = new Providers(store.settings);
   const chats = new Chats(store, gate, providers);
   return {
@@ -42,10 +45,12 @@ export function createCore({ home, approver, loadStore }: CoreOptions = {}): Cor
     gate,
     chats,
     checkpoints,
+    shell,
     undo: new Undo(store, checkpoints, chats),
     providers,
     async close() {
       await chats.close();
+      await gate.close();
       await store.close();
     },
   };

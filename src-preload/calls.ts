@@ -1,4 +1,4 @@
-import type { Decider } from './policy.ts';
+import type { Decider, Verdict } from './policy.ts';
 
 /** A call in words: "Edit `src/a.ts`" before and while it runs, "Edited `src/a.ts`" afterwards. */
 export interface Action {
@@ -30,10 +30,23 @@ export interface Todo {
   status: 'pending' | 'in_progress' | 'done';
 }
 
+/** A command as the strip and the record show it. */
+export interface CommandPreview {
+  kind: 'command';
+  line: string;
+  /** As shown: relative inside the workspace. */
+  cwd: string;
+  sandboxed: boolean;
+  background: boolean;
+  /** Every command in the line, in order, with where it stands and why: "rule: npm test *". */
+  parts: { text: string; verdict: Verdict; label: string }[];
+}
+
 /** What a call will do or did, for people. */
 export type Preview =
   | { kind: 'diff'; files: FileDiff[] }
   | { kind: 'text'; text: string }
+  | CommandPreview
   | { kind: 'todos'; todos: Todo[] };
 
 /** `interrupted` is a call that a crash or a quit cut off. */
@@ -55,6 +68,8 @@ export interface CallSummary {
   status: CallStatus;
   /** The outcome in a few words: "3 matches", "+2 −2", or the first line of an error. */
   outcome?: string;
+  /** While it runs: the end of its output so far. */
+  live?: string;
   decider?: Decider;
   /** Time spent working, without time spent waiting for the user. */
   durationMs?: number;

@@ -37,7 +37,7 @@ export interface Decision extends Decider {
   verdict: Verdict;
 }
 
-export type Category = 'Files' | 'Git' | 'Agents' | 'Utility';
+export type Category = 'Files' | 'Git' | 'Shell' | 'Agents' | 'Utility';
 
 export interface ToolInfo {
   name: string;

@@ -31,6 +31,8 @@ export interface Approval extends PromptBase {
   replanned: boolean;
   undo: 'nothing-to-undo' | 'can-be-undone' | 'cannot-be-undone';
   preview?: Preview;
+  /** It can be tried on a throw-away copy first. */
+  canDryRun: boolean;
   /** The first is what "Always" saves; the scope menu has them all. Empty if nothing can lift the question. */
   grants: GrantOffer[];
 }

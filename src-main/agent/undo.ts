@@ -1,9 +1,10 @@
+import { inTurns } from '#main/common/abort.ts';
 import { count } from '#main/common/words.ts';
 import type { PathState, StoredChange } from '#main/store/changes.ts';
 import type { Store } from '#main/store/store.ts';
 import { isSameState } from '#main/workspace/checkpoints/capture.ts';
-import { checkpointWorker, type Checkpoints } from '#main/workspace/checkpoints/checkpoints.ts';
-import { goesAhead, type Step } from '#main/workspace/checkpoints/rewind.ts';
+import type { Checkpoints } from '#main/workspace/checkpoints/checkpoints.ts';
+import type { Step } from '#main/workspace/checkpoints/rewind.ts';
 import { show } from '#main/workspace/paths.ts';
 import type { FileDiff } from '#preload/calls.ts';
 import type {
@@ -38,7 +39,7 @@ export class Undo {
   readonly #store: Store;
   readonly #checkpoints: Checkpoints;
   readonly #chats: Chats;
-  #underWay: Promise<unknown> = Promise.resolve();
+  readonly #takeTurn = inTurns();
 
   constructor(store: Store, checkpoints: Checkpoints, chats: Chats) {
     this.#store = store;
@@ -74,9 +75,7 @@ export class Undo {
   }
 
   apply(workspace: string, request: UndoRequest): Promise<UndoResult> {
-    const result = this.#underWay.then(() => this.#apply(workspace, request));
-    this.#underWay = result.catch(() => {});
-    return result;
+    return this.#takeTurn(() => this.#apply(workspace, request));
   }
 
   async #apply(workspace: string, { selection, direction, onConflict }: UndoRequest): Promise<UndoResult> {
@@ -87,18 +86,10 @@ export class Undo {
     // A model in mid-turn would go on from files that are no longer there.
     for (const chatId of chatIds) this.#chats.expectIdle(chatId);
 
-    const { store } = this.#checkpoints;
-    const planned = await checkpointWorker('planRewind', { store, changes, direction, onConflict });
-    const { taken = [], left = [] } = Object.groupBy(planned, (step) =>
-      goesAhead(step, onConflict) ? 'taken' : 'left',
-    );
+    const { taken, left } = await this.#checkpoints.rewind({ changes, direction, onConflict });
     const conflicts = await Promise.all(
       left.toReversed().map((step, index) => this.#describe(workspace, step, index)),
     );
-    if (conflicts.length > 0 && onConflict === 'stop') return { restored: [], conflicts };
-
-    await checkpointWorker('restore', { store, steps: taken });
-    this.#store.changes.update(taken.flatMap((step) => step.changes));
     const restored = taken
       .filter(({ current, target }) => !isSameState(current, target))
       .map(({ path }) => show(workspace, path))

@@ -18,6 +18,15 @@ export function describeCall({ action, status, outcome, decider }: CallSummary):
 /** Whole, however long: what is not shown cannot be approved. */
 export function showPreview(preview: Preview): void {
   if (preview.kind === 'text') return note(preview.text.replace(/^/gm, '  '));
+  if (preview.kind === 'command') {
+    note(preview.line.replace(/^/gm, '  '));
+    note(oneLine(`  in ${preview.cwd}, ${preview.sandboxed ? 'sandboxed' : 'NOT sandboxed'}`), 'dim');
+    if (preview.parts.length < 2) return;
+    for (const { text, verdict, label } of preview.parts) {
+      note(oneLine(`  - ${text} (${verdict === 'allow' ? label : 'needs approval'})`), 'dim');
+    }
+    return;
+  }
   if (preview.kind === 'todos') {
     for (const { status, text } of preview.todos) note(`  ${TODO_MARKS[status]} ${oneLine(text)}`);
     return;

@@ -1,4 +1,5 @@
 import type { Approval, ApprovalAnswer, Question } from '#preload/prompts.ts';
+import type { DryRun } from '#preload/shell.ts';
 
 export interface SavedGrant {
   grantId: string;
@@ -12,6 +13,8 @@ interface Open {
 
 export interface OpenApproval extends Open {
   prompt: Approval;
+  /** For the user's eyes only. Ends when the prompt closes. */
+  dryRun: () => Promise<DryRun>;
   /** Rejects, and stays open, if an "always" cannot be saved. */
   answer: (answer: ApprovalAnswer) => Promise<SavedGrant | null>;
 }

@@ -1,6 +1,7 @@
 import { newId } from '#main/common/ids.ts';
 import type { Decider } from '#preload/policy.ts';
 import type { Approval } from '#preload/prompts.ts';
+import type { DryRun } from '#preload/shell.ts';
 import { untilSettled, type Approver } from './approver.ts';
 import type { Ruling } from './decide.ts';
 import type { Grant } from './grants.ts';
@@ -18,6 +19,7 @@ export interface Asking {
   ruling: Ruling;
   /** Decides the same effects on the settings of the moment. */
   decideAgain(): Ruling;
+  dryRun(signal: AbortSignal): Promise<DryRun>;
   signal: AbortSignal;
 }
 
@@ -40,6 +42,7 @@ export function ask(asking: Asking, approver: Approver, permissions: Permissions
     approver.approve({
       prompt: { ...approval, id: newId(), kind: 'approval', grants: offers },
       closed,
+      dryRun: () => asking.dryRun(closed),
       async answer(answer) {
         if (closed.aborted || saving) return null;
         if (answer.choice === 'cancel') settle({ kind: 'declined', note: answer.note?.trim() });

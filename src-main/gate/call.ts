@@ -1,22 +1,16 @@
 // The one road: validate → plan → decide → ask → re-check → checkpoint → run → limit → fence → record.
+import * as z from 'zod';
 import { newId } from '#main/common/ids.ts';
 import { firstLine, shorten } from '#main/common/words.ts';
 import type { Records } from '#main/store/records.ts';
-import { canBeKept, type Checkpoints } from '#main/workspace/checkpoints/checkpoints.ts';
 import { UnsafePath } from '#main/workspace/locate.ts';
 import type { CallSummary, Preview } from '#preload/calls.ts';
 import type { Decider } from '#preload/policy.ts';
 import { untilSettled, type Approver } from './approver.ts';
 import { ask, type Answer } from './ask.ts';
-import type { ResultCache } from './cache.ts';
 import { changesPath, summarise, type Effect } from './effects.ts';
-import {
-  changedPaths,
-  describeForApproval,
-  isSameCall,
-  mayLearnOfFailure,
-  type Examined,
-} from './examined.ts';
+import { describeForApproval, isSameCall, mayLearnOfFailure, type Examined } from './examined.ts';
+import { dryRun, execute, warmUp, type Runners } from './execute.ts';
 import { describeFailure } from './failures.ts';
 import { toModelText } from './fence.ts';
 import { grantsFor, howToAllow } from './grants.ts';
@@ -27,15 +21,13 @@ import type { PathQueue } from './path-queue.ts';
 import type { Permissions } from './permissions.ts';
 import { mayShow, notableVisits } from './screen.ts';
 import { Stopwatch } from './stopwatch.ts';
-import type { Result, RunContext } from './tool.ts';
-import type { Turn } from './turn.ts';
+import type { Plan } from './tool.ts';
+import { Turn } from './turn.ts';
 
-export interface CallServices {
+export interface CallServices extends Runners {
   judge: Judge;
   permissions: Permissions;
   records: Records;
-  checkpoints: Checkpoints;
-  cache: ResultCache;
   approver: Approver | undefined;
   /** Shared by all turns, so that two chats never write one file at once. */
   writers: PathQueue;
@@ -128,11 +120,19 @@ export class Call {
         callId: this.#request.id,
         chatId,
         workspace,
+        canDryRun: await warmUp(step, this.#services),
         ...describeForApproval(step, replanned),
       };
       const decideAgain = (): Judgement['ruling'] => this.#decide(step, step.effects).ruling;
       answer = await ask(
-        { approval, grants, ruling, decideAgain, signal: this.#signal },
+        {
+          approval,
+          grants,
+          ruling,
+          decideAgain,
+          dryRun: (signal) => dryRun(step, this.#services, signal),
+          signal: this.#signal,
+        },
         approver,
         permissions,
       );
@@ -203,33 +203,45 @@ export class Call {
   async #run(call: Examined): Promise<CallOutcome> {
     this.#signal.throwIfAborted();
     this.#enter('running');
-    const { checkpoints, cache } = this.#services;
     const { origin } = this.#turn;
     const limits = limitsFor(call.args.full_result === true || !call.policy.limit_results);
-    const context: Omit<RunContext, 'signal'> = {
-      limits,
-      reuse: call.policy.cache,
-      mayShow: (folder, path) => mayShow(call, folder, path),
-      askUser: (question, options) => this.#stopwatch.pause(this.#askUser(question, options)),
-    };
-    const work = (): Promise<Result & { cached?: true }> =>
-      this.#stopwatch.time(call, (signal) =>
-        cache.through(call, origin.chatId, signal, async () =>
-          call.tool.run({ ...call.plan, ...call.prepared }, { ...context, signal }),
-        ),
-      );
-
-    const paths = changedPaths(call);
-    const keepable = paths.length > 0 && canBeKept(paths);
-    const result = await (keepable ? checkpoints.around(this.#request.id, origin, paths, work) : work());
-    const outcome = [
-      result.outcome,
-      result.cached && 'cached',
-      paths.length > 0 && !keepable && 'cannot be undone',
-    ];
-    this.#summary.outcome = outcome.filter(Boolean).join(' · ') || undefined;
+    const result = await execute(call, this.#services, {
+      callId: this.#request.id,
+      signal: this.#signal,
+      stopwatch: this.#stopwatch,
+      followUp: (id, plan, preview, signal) =>
+        this.#stopwatch.pause(this.#followUp(call, id, { plan, preview, signal })),
+      context: {
+        ...this.#services.facilities,
+        origin,
+        limits,
+        reuse: call.policy.cache,
+        mayShow: (folder, path) => mayShow(call, folder, path),
+        askUser: (question, options) => this.#stopwatch.pause(this.#askUser(question, options)),
+        after: (seconds, expire) => this.#stopwatch.after(seconds, expire),
+        progress: (live) => this.#turn.onChange({ ...this.#summary, live }),
+      },
+    });
+    this.#summary.outcome = result.outcome;
     this.#turn.untrusted ||= result.untrustedSource !== undefined;
-    return { status: 'ok', output: toModelText(limit(result, limits)), images: result.images };
+    const status = result.cutOff === undefined ? 'ok' : this.#signal.aborted ? 'cancelled' : 'error';
+    return {
+      status,
+      output: toModelText(limit(result, limits)),
+      images: result.images,
+      reason: result.cutOff,
+    };
+  }
+
+  #followUp(
+    { tool }: Examined,
+    id: string,
+    { plan, preview, signal }: { plan: Plan; preview: Preview; signal: AbortSignal },
+  ): Promise<CallOutcome> {
+    const steps = { plan: () => plan, prepare: () => ({ preview }), run: () => ({ output: 'Allowed.' }) };
+    const turn = new Turn({ ...this.#turn.origin, mode: this.#turn.mode, signal });
+    const standIn = { ...tool, ...steps, schema: z.object({}) };
+    return new Call({ id, tool: tool.name, args: '{}', standIn }, turn, this.#services).complete();
   }
 
   async #askUser(question: string, options: string[]): Promise<string | null> {

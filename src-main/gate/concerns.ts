@@ -2,6 +2,7 @@
 import { dirname } from 'node:path';
 import { isInside } from '#main/workspace/paths.ts';
 import type { Decider } from '#preload/policy.ts';
+import { namesPart } from './command-rules.ts';
 import { changesPath, isPath, targetOf, type Effect, type PathEffect } from './effects.ts';
 import type { Context, Policy } from './policy.ts';
 import { isLikelySecret, runsLater } from './protected.ts';
@@ -78,16 +79,25 @@ export function* concernsOf(
   context: Context,
 ): Generator<Concern> {
   const allowing = matching.filter(({ rule }) => rule.action === 'allow');
-  if (!allowing.some(({ exact }) => exact)) {
+  // A harmless part is covered by its neighbour's rule, which does not name it.
+  const naming =
+    effect.kind === 'command' && effect.harmless
+      ? allowing.filter(({ rule }) => namesPart(rule, effect))
+      : allowing;
+  if (!naming.some(({ exact }) => exact)) {
     yield* liftable(effect, policy, context);
     yield* matching.filter(({ rule }) => rule.action === 'ask').map(askedBy);
   }
   if (effect.kind === 'command' && !effect.sandboxed && policy.shell_sandbox !== 'off') {
-    const mayLeave = !effect.opaque && allowing.some(({ rule }) => rule.command && rule.sandbox === false);
+    const vouching = effect.harmless?.strays ? naming : allowing;
+    const mayLeave = vouching.some(({ rule }) => rule.command && rule.sandbox === false);
     if (!mayLeave) yield protection('no sandbox', effect, 'It would run outside the sandbox');
   }
   if (effect.kind === 'command' && effect.opaque) {
-    yield protection('not understood', effect, 'The command could not be analysed');
+    yield protection('not understood', effect, `The command could not be analysed, because ${effect.opaque}`);
+  }
+  if (effect.kind === 'host' && effect.fromSandbox && !allowing.some(({ rule }) => rule.host)) {
+    yield protection('network', effect, 'A sandboxed command has no network until its host is allowed');
   }
   if (effect.kind === 'setting' && effect.widens) {
     yield protection('wider reach', effect, `Changing ${effect.key} widens what the model can reach`);

@@ -67,7 +67,7 @@ function hostAndPort({ host, port }: HostEffect): string {
 export function targetOf(effect: Effect): string {
   if (isPath(effect)) return effect.path;
   if (effect.kind === 'git') return effect.repository;
-  if (effect.kind === 'command') return effect.words.join(' ');
+  if (effect.kind === 'command') return effect.text;
   if (effect.kind === 'host') return hostAndPort(effect);
   return effect.kind === 'setting' ? effect.key : effect.tool;
 }

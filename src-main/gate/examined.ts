@@ -26,11 +26,15 @@ export function changedPaths({ plan, prepared }: Examined): PathEffect[] {
   return [...plan.effects, ...(prepared.visits ?? [])].filter(changesPath);
 }
 
-export function undoOutlook(call: Examined): Approval['undo'] {
+function undoOutlook(call: Examined): Approval['undo'] {
   if (call.failure) return 'nothing-to-undo';
   const paths = changedPaths(call);
+  if (call.effects.some(({ kind }) => kind === 'command'))
+    return call.plan.program?.background ? 'cannot-be-undone' : 'can-be-undone';
   if (paths.length > 0) return canBeKept(paths) ? 'can-be-undone' : 'cannot-be-undone';
-  return call.effects.every(isPath) ? 'nothing-to-undo' : 'cannot-be-undone';
+  return call.effects.every((effect) => isPath(effect) || effect.kind === 'host')
+    ? 'nothing-to-undo'
+    : 'cannot-be-undone';
 }
 
 /**

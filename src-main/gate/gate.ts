@@ -8,12 +8,19 @@ import { Call, type CallServices } from './call.ts';
 import { decideTool } from './decide.ts';
 import { summarise, type Effect } from './effects.ts';
 import { Judge, type CallRequest } from './judge.ts';
+import { Lingering } from './lingering.ts';
 import type { CallOutcome } from './outcomes.ts';
 import { PathQueue } from './path-queue.ts';
 import { Permissions } from './permissions.ts';
 import { Registry, type RegisteredTool } from './registry.ts';
-import type { Tool } from './tool.ts';
+import type { Facilities, Tool } from './tool.ts';
 import type { Turn } from './turn.ts';
+
+interface GateParts extends Facilities {
+  store: Store;
+  checkpoints: Checkpoints;
+  approver?: Approver;
+}
 
 /** The only way to call a tool, whoever calls it. */
 export class Gate {
@@ -22,14 +29,14 @@ export class Gate {
   readonly #services: CallServices;
   readonly #underWay = new Map<string, Call>();
 
-  constructor(
-    tools: readonly Tool[],
-    { store, checkpoints, approver }: { store: Store; checkpoints: Checkpoints; approver?: Approver },
-  ) {
+  constructor(tools: readonly Tool[], { store, checkpoints, approver, shell }: GateParts) {
     this.registry = new Registry(tools);
     this.permissions = new Permissions(store);
+    const facilities = { shell };
     this.#services = {
-      judge: new Judge(this.registry, this.permissions, store.home),
+      facilities,
+      lingering: new Lingering(),
+      judge: new Judge(this.registry, this.permissions, store.home, facilities),
       permissions: this.permissions,
       records: store.records,
       checkpoints,
@@ -65,6 +72,11 @@ export class Gate {
   /** One call on its own. `args` is JSON text. */
   call(tool: string, args: string, turn: Turn): Promise<CallOutcome> {
     return new Call({ id: newId(), tool, args }, turn, this.#services).complete();
+  }
+
+  /** Ends the programs that calls have left running, and sees to what they changed. */
+  async close(): Promise<void> {
+    await this.#services.lingering.close(() => this.#services.facilities.shell.close());
   }
 
   stop(callId: string): void {

@@ -1,11 +1,13 @@
 // What "Always" can save for a call. Each candidate is tried against the call before it is offered.
 import { homedir } from 'node:os';
+import { shorten } from '#main/common/words.ts';
 import { escapeGlob } from '#main/workspace/glob.ts';
 import { isInside, show, withSlashes } from '#main/workspace/paths.ts';
 import type { Rule } from '#preload/policy.ts';
 import type { GrantOffer } from '#preload/prompts.ts';
+import { writePattern } from './command-rules.ts';
 import { decide, type Ruling } from './decide.ts';
-import { isPath, targetOf, type Effect } from './effects.ts';
+import { isPath, type Effect } from './effects.ts';
 import type { Context, GatedTool, Policy } from './policy.ts';
 import { compileRules, ruleSubject } from './rules.ts';
 
@@ -27,6 +29,8 @@ export interface AskingCall {
 }
 
 const MAX_RULES = 8;
+const MAX_PATTERN_LENGTH = 2000;
+const MAX_PATTERNS_IN_LABEL = 2;
 
 const distinct = <Item>(items: Item[]): Item[] => [
   ...new Map(items.map((item) => [JSON.stringify(item), item])).values(),
@@ -34,16 +38,13 @@ const distinct = <Item>(items: Item[]): Item[] => [
 
 const globFor = (path: string, workspace: string): string => escapeGlob(withSlashes(show(workspace, path)));
 
-/** Rules for the very paths, commands and hosts of the call. */
+/** Rules for the very paths and hosts of the call. */
 function exactRules({ tool, effects, context }: AskingCall): Rule[] {
   const allow = { action: 'allow', tool: tool.name } as const;
   return distinct(
     effects.flatMap((effect): Rule[] => {
       if (isPath(effect)) return [{ ...allow, path: globFor(effect.path, context.workspace) }];
-      if (effect.kind === 'host') return [{ ...allow, host: effect.host }];
-      // A `*` among the words would be read back as a wildcard.
-      if (effect.kind !== 'command' || effect.words.includes('*')) return [];
-      return [{ ...allow, command: targetOf(effect), ...(!effect.sandboxed && { sandbox: false }) }];
+      return effect.kind === 'host' ? [{ ...allow, host: effect.host }] : [];
     }),
   );
 }
@@ -72,45 +73,104 @@ function* folderGrants({ tool, ruling, context }: AskingCall): Generator<Grant> 
   };
 }
 
+/** For each part that still asks, the widest of its proposals that settles it. */
+function commandRules(call: AskingCall): Rule[] {
+  const rules: Rule[] = [];
+  const commands = call.effects.filter((effect) => effect.kind === 'command');
+  // Harmless parts come last: the rules for the others usually cover them.
+  for (const effect of commands.toSorted((one, other) => Number(!!one.harmless) - Number(!!other.harmless))) {
+    const settles = (...more: Rule[]): boolean =>
+      covers({ rules: [...rules, ...more] }, { ...call, effects: [effect] });
+    if (settles()) continue;
+    const leaves = !effect.sandboxed && call.policy.shell_sandbox !== 'off';
+    const rule = effect.proposals
+      .map(writePattern)
+      .filter((command) => command.length <= MAX_PATTERN_LENGTH)
+      .map((command): Rule => ({
+        action: 'allow',
+        tool: call.tool.name,
+        command,
+        ...(leaves && { sandbox: false }),
+      }))
+      .find((candidate) => settles(candidate));
+    if (!rule || rules.length === MAX_RULES) return [];
+    rules.push(rule);
+  }
+  return rules;
+}
+
+/** Never Full, nor the whole tool: one key must not hand over the whole shell. */
+function* commandGrants(call: AskingCall): Generator<Grant> {
+  const { effects, context, inChat } = call;
+  const { workspace } = context;
+  const forCommands = commandRules(call);
+  const others = exactRules({
+    ...call,
+    effects: effects.filter((effect) => !covers({}, { ...call, effects: [effect] })),
+  });
+  const rules = [...forCommands, ...others];
+  if (rules.length === 0) return;
+  const subjects = rules.map(ruleSubject);
+  const named = subjects
+    .slice(0, MAX_PATTERNS_IN_LABEL)
+    .map((subject) => `“${shorten(subject.replace(/\s+/g, ' '), 40)}”`);
+  const more = subjects.length - named.length;
+  const outside = rules.some(({ sandbox }) => sandbox === false) ? ' outside the sandbox' : '';
+  const label = `Always allow ${more > 0 ? `${named.join(', ')} and ${more} more` : named.join(' and ')}${outside}`;
+  const allows = `${subjects.map((subject) => `“${subject}”`).join(', ')}${outside}`;
+  const saves = (where: string): string =>
+    `Adds ${rules.length > 1 ? 'rules that allow' : 'a rule that allows'} ${allows}, in ${where}.`;
+  yield {
+    scope: 'target',
+    label: `${label} here`,
+    saves: saves('this workspace'),
+    rules: rules.map((rule) => ({ ...rule, workspace })),
+  };
+  if (inChat) yield { scope: 'chat', label: `${label} in this chat`, saves: saves('this chat'), rules };
+  // A relative path would mean another file in each workspace.
+  if (others.length === 0)
+    yield { scope: 'everywhere', label: `${label} everywhere`, saves: saves('every workspace'), rules };
+}
+
 /** In order of preference. */
 function* candidates(call: AskingCall): Generator<Grant> {
   const { tool, effects, context, inChat } = call;
+  if (effects.some(({ kind }) => kind === 'command')) return yield* commandGrants(call);
   const { workspace } = context;
   const exact = exactRules(call);
   const targets = exact.map((rule) => ruleSubject(rule).replace(/\\(.)/g, '$1')).join(' and ');
   const fewEnough = exact.length > 0 && exact.length <= MAX_RULES;
   const wholeTool: Rule = { action: 'allow', tool: tool.name };
-  // One key must not hand over the whole shell.
-  const runsCommands = effects.some(({ kind }) => kind === 'command');
 
-  if (!runsCommands) {
-    const saves = `Sets ${tool.name} to Full, in every workspace.`;
-    yield { scope: 'everywhere', label: `Always allow ${tool.name}`, saves, full: tool.name };
-  }
+  yield {
+    scope: 'everywhere',
+    label: `Always allow ${tool.name}`,
+    saves: `Sets ${tool.name} to Full, in every workspace.`,
+    full: tool.name,
+  };
   yield* folderGrants(call);
   if (fewEnough) {
     const saves = `Adds a rule that allows ${tool.name} for ${targets}, in this workspace.`;
     const rules = exact.map((rule) => ({ ...rule, workspace }));
     yield { scope: 'target', label: `Always allow for ${targets}`, saves, rules };
   }
-  if (!runsCommands) {
-    const saves = `Adds a rule that allows ${tool.name} in this workspace.`;
-    yield {
-      scope: 'workspace',
-      label: 'Always allow in this workspace',
-      saves,
-      rules: [{ ...wholeTool, workspace }],
-    };
-  }
+  yield {
+    scope: 'workspace',
+    label: 'Always allow in this workspace',
+    saves: `Adds a rule that allows ${tool.name} in this workspace.`,
+    rules: [{ ...wholeTool, workspace }],
+  };
   if (!inChat) return;
   const label = 'Always allow in this chat';
-  if (!runsCommands)
-    yield { scope: 'chat', label, saves: `Allows ${tool.name} in this chat.`, rules: [wholeTool] };
+  yield { scope: 'chat', label, saves: `Allows ${tool.name} in this chat.`, rules: [wholeTool] };
   if (fewEnough)
     yield { scope: 'chat', label, saves: `Allows ${tool.name} for ${targets}, in this chat.`, rules: exact };
 }
 
-function covers(grant: Grant, { tool, effects, policy, context }: AskingCall): boolean {
+function covers(
+  grant: Pick<Grant, 'full' | 'rules' | 'folders'>,
+  { tool, effects, policy, context }: AskingCall,
+): boolean {
   const granted: Policy = {
     ...policy,
     permissions: { ...policy.permissions, ...(grant.full && { [grant.full]: 'full' }) },

@@ -6,9 +6,10 @@ import { parseArguments } from './arguments.ts';
 import { decide, decideTool, type Ruling } from './decide.ts';
 import type { Effect } from './effects.ts';
 import type { Permissions } from './permissions.ts';
+import { placeCommand } from './placement.ts';
 import type { Context, GatedTool, Policy } from './policy.ts';
 import type { RegisteredTool, Registry } from './registry.ts';
-import type { Plan } from './tool.ts';
+import type { Facilities, Plan } from './tool.ts';
 import type { Turn } from './turn.ts';
 
 export interface CallRequest {
@@ -16,6 +17,8 @@ export interface CallRequest {
   tool: string;
   /** JSON text, as the model wrote it. */
   args: string;
+  /** For a question that arises while a call runs: its tool, with a plan for just that. */
+  standIn?: RegisteredTool;
 }
 
 /** A decision with all that went into it. */
@@ -46,15 +49,13 @@ export class Judge {
   readonly #registry: Registry;
   readonly #permissions: Permissions;
   readonly #home: string;
+  readonly #facilities: Facilities;
 
-  constructor(registry: Registry, permissions: Permissions, home: string) {
+  constructor(registry: Registry, permissions: Permissions, home: string, facilities: Facilities) {
     this.#registry = registry;
     this.#permissions = permissions;
     this.#home = home;
-  }
-
-  #artifactsOf({ origin }: Turn): string {
-    return artifactsFolder(this.#home, origin.chatId ?? origin.turnId);
+    this.#facilities = facilities;
   }
 
   /** Decides on the settings of this moment. */
@@ -64,7 +65,7 @@ export class Judge {
     const context = {
       workspace,
       home: this.#home,
-      artifacts: this.#artifactsOf(turn),
+      artifacts: artifactsFolder(this.#home, chatId ?? turn.origin.turnId),
       mode: turn.mode(),
       callsThisTurn,
       untrusted: turn.untrusted,
@@ -74,8 +75,8 @@ export class Judge {
 
   /** Throws a UsageError for an unknown tool or wrong arguments. */
   async call(request: Omit<CallRequest, 'id'>, turn: Turn, callsThisTurn: number): Promise<JudgedCall> {
-    const { workspace, chatId } = turn.origin;
-    const tool = this.#registry.find(request.tool);
+    const { workspace } = turn.origin;
+    const tool = request.standIn ?? this.#registry.find(request.tool);
     if (!tool) throw new UsageError(`There is no tool called ${shorten(request.tool, 80)}.`);
     const unplanned = (ruling: Ruling, subject?: string): JudgedCall => {
       const plan = {
@@ -86,14 +87,19 @@ export class Judge {
     };
 
     // A tool that is Off runs none of its code, and says so whatever the arguments.
-    const barred = decideTool(tool, this.#permissions.policyFor(workspace, chatId));
+    const { policy, context } = this.effects(tool, [], turn, callsThisTurn);
+    const barred = decideTool(tool, policy);
     if (barred) return unplanned(barred);
     const args = parseArguments(tool, request.args);
     let lastPath: string | undefined;
     try {
       const plan = await tool.plan(args, {
+        ...this.#facilities,
         workspace,
-        artifacts: this.#artifactsOf(turn),
+        artifacts: context.artifacts,
+        settings: policy,
+        placeCommand: (parts, wantsOut) =>
+          placeCommand(parts, wantsOut, { tool, policy, context }, this.#facilities.shell),
         locate: (path, options) => locate(workspace, (lastPath = path), options),
       });
       return { ...this.effects(tool, plan.effects, turn, callsThisTurn), tool, args, plan };

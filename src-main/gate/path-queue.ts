@@ -1,9 +1,11 @@
+import { unlessAborted } from '#main/common/abort.ts';
 import { fold, isInside } from '#main/workspace/paths.ts';
 import { changesPath, isPath, type Effect } from './effects.ts';
 
-/** A change to a repository is ordered against everything in its work tree. */
-function claimsOf(effects: readonly Effect[]): { path: string; changes: boolean }[] {
+/** A change to a repository is ordered against everything in its work tree, and a command against everything. */
+function claimsOf(effects: readonly Effect[]): { path?: string; changes: boolean }[] {
   return effects.flatMap((effect) => {
+    if (effect.kind === 'command') return { changes: true };
     if (effect.kind === 'git') return { path: fold(effect.repository), changes: true };
     return isPath(effect) ? { path: fold(effect.path), changes: changesPath(effect) } : [];
   });
@@ -14,19 +16,10 @@ function collide(ones: readonly Effect[], others: readonly Effect[]): boolean {
   return claimsOf(ones).some((one) =>
     claims.some(
       (other) =>
-        (one.changes || other.changes) && (isInside(one.path, other.path) || isInside(other.path, one.path)),
+        (one.changes || other.changes) &&
+        (!one.path || !other.path || isInside(one.path, other.path) || isInside(other.path, one.path)),
     ),
   );
-}
-
-/** Settles with the promise, or rejects as soon as the signal aborts. */
-function unlessAborted(promise: Promise<unknown>, signal: AbortSignal): Promise<unknown> {
-  return new Promise((resolve, reject) => {
-    const abort = (): void => reject(signal.reason);
-    if (signal.aborted) abort();
-    signal.addEventListener('abort', abort, { once: true });
-    void promise.then(resolve).finally(() => signal.removeEventListener('abort', abort));
-  });
 }
 
 /** Runs tasks together, except that one waits for earlier ones where either changes a path that both touch. */

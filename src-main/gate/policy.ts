@@ -4,7 +4,6 @@ import { realPathOrSame } from '#main/workspace/locate.ts';
 import { expandHome } from '#main/workspace/paths.ts';
 import type { Level, Mode, TrustMode } from '#preload/policy.ts';
 import { compileRules, type CompiledRule } from './rules.ts';
-import type { ToolTraits } from './tool.ts';
 
 type ToolSettings = SettingsState['values']['tools'];
 
@@ -31,7 +30,11 @@ export interface Context {
   untrusted: boolean;
 }
 
-export type GatedTool = Pick<ToolTraits, 'name' | 'level'>;
+export interface GatedTool {
+  name: string;
+  /** On a fresh install. */
+  level: Level;
+}
 
 export function levelOf(tool: GatedTool, { permissions }: Pick<Policy, 'permissions'>): Level {
   return permissions[tool.name] ?? tool.level;

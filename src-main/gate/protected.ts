@@ -30,6 +30,9 @@ const NOT_SECRET = endingIn(
   /\.ssh\/(known_hosts|config)/,
 );
 
+/** Between them these match every path that `runsLater` or `isLikelySecret` could be true of. */
+export const PROTECTED_NAMES = [RUNS_LATER, SECRET];
+
 /** Writing it makes code run later, or changes what some tool permits. */
 export function runsLater(effect: PathEffect): boolean {
   return namesOf(effect).some((name) => RUNS_LATER.test(withSlashes(name)));

@@ -109,9 +109,15 @@ function refusePath(effect: PathEffect, policy: Policy, context: Context): Decid
 
 function refuseCommand(effect: CommandEffect, policy: Policy, context: Context): Decider | undefined {
   if (effect.blocked) return { by: 'protection', label: 'blocked command', reason: effect.blocked };
-  const [program = ''] = effect.words;
-  if (policy.shell_allowlist.length > 0 && (effect.opaque || !policy.shell_allowlist.includes(program))) {
-    return guard(`${program} is not in tools.shell_allowlist.`);
+  if (policy.shell_allowlist.length > 0) {
+    const allowed = `tools.shell_allowlist (${policy.shell_allowlist.join(', ')})`;
+    if (effect.opaque)
+      return guard(
+        `The command cannot be checked against ${allowed}, because ${effect.opaque}. Write it more plainly.`,
+      );
+    const unlisted = effect.programs.find((program) => !policy.shell_allowlist.includes(program));
+    if (unlisted !== undefined)
+      return guard(`${unlisted} is not in ${allowed}. Use those programs, or ask the user to add it.`);
   }
   if (effect.sandboxed) return undefined;
   if (policy.shell_sandbox === 'require')
@@ -125,7 +131,7 @@ function refuseByKind(effect: Effect, policy: Policy, context: Context): Decider
   if (effect.kind === 'command') return refuseCommand(effect, policy, context);
   if (effect.kind === 'git') return context.mode === 'plan' ? PLAN_MODE : undefined;
   if (effect.kind !== 'host' || policy.allow_hosts.length === 0) return undefined;
-  const isListed = policy.allow_hosts.some((pattern) => compileHost(pattern)(effect.host));
+  const isListed = policy.allow_hosts.some((pattern) => compileHost(pattern)(effect));
   return isListed ? undefined : guard(`${effect.host} is not in tools.allow_hosts.`);
 }
 

@@ -5,7 +5,8 @@ import { compileGlob, splitGlob } from '#main/workspace/glob.ts';
 import { realPathOrSame } from '#main/workspace/locate.ts';
 import { below, expandHome, fold, isInside, withSlashes } from '#main/workspace/paths.ts';
 import type { Rule } from '#preload/policy.ts';
-import { isPath, type Effect, type PathEffect } from './effects.ts';
+import { compileCommand } from './command-rules.ts';
+import { isPath, type Effect, type HostEffect, type PathEffect } from './effects.ts';
 
 export interface CompiledRule {
   rule: Rule;
@@ -15,9 +16,11 @@ export interface CompiledRule {
   matches(effect: Effect): boolean;
   /** It names one very path, command or host, and so can lift a question that Full would not. */
   exact: boolean;
+  /** Where the paths that it restricts lie, for the sandbox to find them. */
+  place?: { folder: string; glob: string };
 }
 
-type Matcher = Pick<CompiledRule, 'matches' | 'exact'>;
+type Matcher = Pick<CompiledRule, 'matches' | 'exact' | 'place'>;
 
 /** A test for names, in which `*` stands for any text. */
 export function compileName(pattern: string): (name: string) => boolean {
@@ -32,34 +35,20 @@ export function compileName(pattern: string): (name: string) => boolean {
   return (name) => expression.test(name);
 }
 
-const plainHost = (host: string): string => (domainToASCII(host) || host.toLowerCase()).replace(/\.$/, '');
-
-/** `*.example.com` covers the hosts below example.com, and not example.com itself. */
-export function compileHost(pattern: string): (host: string) => boolean {
-  const wanted = plainHost(pattern.replace(/^\*\./, ''));
-  return (host) =>
-    pattern.startsWith('*.') ? plainHost(host).endsWith(`.${wanted}`) : plainHost(host) === wanted;
+function plainHost(host: string): string {
+  const plain = (domainToASCII(host) || host.toLowerCase()).replace(/^\[|\]$|\.$/g, '');
+  return ['127.0.0.1', '::1'].includes(plain) ? 'localhost' : plain;
 }
 
-/** A lone `*` stands for none or more words. */
-function commandMatcher(pattern: string): Matcher {
-  const wanted = pattern.split(/\s+/);
-  const matchesWords = (words: readonly string[]): boolean => {
-    // reached[n]: the pattern so far can account for exactly the first n words.
-    let reached = [true, ...words.map(() => false)];
-    for (const part of wanted) {
-      const [before, first] = [reached, reached.indexOf(true)];
-      if (first === -1) return false;
-      reached = before.map((_, n) =>
-        part === '*' ? n >= first : before[n - 1] === true && words[n - 1] === part,
-      );
-    }
-    return reached.at(-1) === true;
-  };
-  return {
-    exact: !wanted.includes('*'),
-    matches: (effect) => effect.kind === 'command' && matchesWords(effect.words),
-  };
+/** `*.example.com` covers the hosts below example.com, and not example.com itself. A port narrows it to that port. */
+export function compileHost(pattern: string): (effect: Pick<HostEffect, 'host' | 'port'>) => boolean {
+  const [, name = pattern, port] = /^(\[.*\]|[^:]*):(\d+)$/.exec(pattern) ?? [];
+  const wanted = plainHost(name.replace(/^\*\./, ''));
+  return (effect) =>
+    (port === undefined || Number(port) === effect.port) &&
+    (name.startsWith('*.')
+      ? plainHost(effect.host).endsWith(`.${wanted}`)
+      : plainHost(effect.host) === wanted);
 }
 
 /** On Windows a backslash separates folders, unless it escapes a bracket or a brace. */
@@ -105,17 +94,21 @@ function restrictingPath(pattern: string, workspace: string): Matcher {
     if (base !== undefined) return matchesRest(below(base, name));
     return glob.startsWith('**') && matchesRest(withSlashes(name).replace(/^\/+/, ''));
   };
-  return { exact: false, matches: (effect) => isPath(effect) && namesOf(effect).some(matchesName) };
+  const place = { folder: realPathOrSame(folder), glob: rest || '**' };
+  return { exact: false, place, matches: (effect) => isPath(effect) && namesOf(effect).some(matchesName) };
 }
 
 function matcherOf({ action, command, path, host }: Rule, workspace: string): Matcher | undefined {
-  if (command) return commandMatcher(command);
+  if (command) {
+    const { exact, matches } = compileCommand(command, action);
+    return { exact, matches: (effect) => effect.kind === 'command' && matches(effect) };
+  }
   if (path) return (action === 'allow' ? allowingPath : restrictingPath)(path, workspace);
   if (!host) return undefined;
   const matchesHost = compileHost(host);
   return {
     exact: !host.startsWith('*.'),
-    matches: (effect) => effect.kind === 'host' && matchesHost(effect.host),
+    matches: (effect) => effect.kind === 'host' && matchesHost(effect),
   };
 }
 

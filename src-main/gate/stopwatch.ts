@@ -1,23 +1,27 @@
 import { count } from '#main/common/words.ts';
 import type { JudgedCall } from './judge.ts';
 
-/** Counts the time that a call spends working, and bounds each stretch of it. */
+/** Counts the time that a call spends working, which leaves out time spent waiting for the user. */
 export class Stopwatch {
   elapsedMs: number | undefined;
   readonly #signal: AbortSignal;
+  #waits = 0;
+  #waitingSince = 0;
+  #waitedMs = 0;
 
   constructor(signal: AbortSignal) {
     this.#signal = signal;
   }
 
+  /** Bounds the step by `tools.executor.timeout`, unless the tool has a timeout of its own. */
   async time<Value>(
     { tool, policy }: JudgedCall,
     step: (signal: AbortSignal) => Value | Promise<Value>,
   ): Promise<Value> {
     const { timeout } = policy.executor;
     const deadline = new AbortController();
-    const timer = tool.ownTimeout ? undefined : setTimeout(() => deadline.abort(), timeout * 1000);
-    const started = performance.now();
+    const cancel = tool.ownTimeout ? undefined : this.after(timeout, () => deadline.abort());
+    const started = this.#now();
     try {
       return await step(AbortSignal.any([this.#signal, deadline.signal]));
     } catch (error) {
@@ -26,18 +30,33 @@ export class Stopwatch {
         `${tool.name} was stopped after ${count(timeout, 'second')} (tools.executor.timeout). Ask for less.`,
       );
     } finally {
-      clearTimeout(timer);
-      this.elapsedMs = (this.elapsedMs ?? 0) + performance.now() - started;
+      cancel?.();
+      this.elapsedMs = (this.elapsedMs ?? 0) + this.#now() - started;
     }
   }
 
-  /** Leaves out time spent waiting for the user in the middle of a step. */
+  /** Calls `expire` after that much working time. Returns the function that cancels it. */
+  after(seconds: number, expire: () => void): () => void {
+    const due = this.#now() + seconds * 1000;
+    const check = (): void => {
+      const left = due - this.#now();
+      if (left > 0) timer = setTimeout(check, Math.max(left, 50));
+      else expire();
+    };
+    let timer = setTimeout(check, seconds * 1000);
+    return () => clearTimeout(timer);
+  }
+
   async pause<Value>(waiting: Promise<Value>): Promise<Value> {
-    const started = performance.now();
+    if (this.#waits++ === 0) this.#waitingSince = performance.now();
     try {
       return await waiting;
     } finally {
-      this.elapsedMs = (this.elapsedMs ?? 0) - (performance.now() - started);
+      if (--this.#waits === 0) this.#waitedMs += performance.now() - this.#waitingSince;
     }
+  }
+
+  #now(): number {
+    return (this.#waits > 0 ? this.#waitingSince : performance.now()) - this.#waitedMs;
   }
 }

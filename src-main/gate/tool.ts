@@ -1,11 +1,26 @@
 import type * as z from 'zod';
+import type { Program } from '#main/shell/launch.ts';
+import type { Confinement } from '#main/shell/sandbox/sandbox.ts';
+import type { Shell } from '#main/shell/shell.ts';
+import type { CallOrigin } from '#main/store/records.ts';
 import type { LocateOptions, Location } from '#main/workspace/locate.ts';
 import type { Action, Preview, ResultImage } from '#preload/calls.ts';
+import type { CommandPart } from '#preload/commands.ts';
 import type { Category, Level } from '#preload/policy.ts';
 import type { Effect, PathEffect } from './effects.ts';
 import type { Limits } from './limits.ts';
+import type { Placement } from './placement.ts';
+import type { Policy } from './policy.ts';
 
-export interface PlanContext {
+/** What tools work with that outlives a call. */
+export interface Facilities {
+  shell: Shell;
+}
+
+export interface PlanContext extends Facilities {
+  settings: Policy;
+  /** The effects of a command line, in the sandbox or out of it as the settings and the machine have it. */
+  placeCommand: (parts: readonly CommandPart[], wantsOut: boolean) => Promise<Placement>;
   /** Real paths: the workspace, and the caller's own folder for files that are no part of it. */
   workspace: string;
   artifacts: string;
@@ -16,6 +31,8 @@ export interface PlanContext {
 export interface Plan {
   action: Action;
   effects: Effect[];
+  /** It starts a program that may do more than `effects` say, which the gate therefore oversees. */
+  program?: { sandboxed: boolean; background: boolean };
   /**
    * The result depends only on the paths in `effects`, and checking them is cheaper than the work:
    * on each `entry` itself, or on the whole `tree` of files below it that are not ignored.
@@ -27,11 +44,20 @@ export interface Prepared {
   preview?: Preview;
   /** What the preview was made from. If it differs after the user has answered, the call asks again. */
   basis?: Buffer;
+  /** What a dry run would start. */
+  rehearsal?: { program: Program; timeoutMs: number };
   /** The paths that it turns out to touch, folders before their content. Each is decided, and checkpointed. */
   visits?: PathEffect[];
 }
 
-export interface RunContext {
+export interface RunContext extends Facilities {
+  origin: CallOrigin;
+  /** For a plan with a sandboxed `program`. */
+  confinement: Confinement | undefined;
+  /** Shows the user the end of the output so far. */
+  progress: (text: string) => void;
+  /** A timer that stands still while the user is being asked. Returns the function that cancels it. */
+  after: (seconds: number, expire: () => void) => () => void;
   signal: AbortSignal;
   limits: Limits;
   /** `tools.cache`: earlier work may be reused. */
@@ -46,6 +72,10 @@ export interface Result {
   /** For the model. The pipeline caps it. */
   output: string;
   images?: ResultImage[];
+  /** Why it did not finish, when what it gave so far is still worth having. */
+  cutOff?: string;
+  /** Settles when the last process that it left running has ended. */
+  lingering?: Promise<void>;
   /** Sluice's own words after the output, such as how to read on. Never cut or fenced. */
   notice?: string;
   /** A few words for the call's row: "3 matches". */

@@ -8,6 +8,8 @@ export interface TurnOptions {
   /** A real path. */
   workspace: string;
   chatId?: string;
+  /** For calls that belong to another turn, but not to its order or its life. */
+  turnId?: string;
   /** Read at each decision, since the user may change it in mid-turn. */
   mode?: () => Mode;
   signal?: AbortSignal;
@@ -25,8 +27,8 @@ export class Turn {
   calls = 0;
   untrusted = false;
 
-  constructor({ workspace, chatId, mode, signal, onChange }: TurnOptions) {
-    this.origin = { workspace, chatId, turnId: newId() };
+  constructor({ workspace, chatId, turnId = newId(), mode, signal, onChange }: TurnOptions) {
+    this.origin = { workspace, chatId, turnId };
     this.mode = mode ?? (() => 'build');
     this.signal = signal ?? new AbortController().signal;
     this.onChange = onChange ?? (() => {});

@@ -1,5 +1,5 @@
 // The one way to start a process.
-import { spawn } from 'node:child_process';
+import { spawn, type ChildProcess } from 'node:child_process';
 import type { Readable } from 'node:stream';
 
 const MAX_STDERR_CHARS = 8000;
@@ -12,6 +12,8 @@ export interface ProcessOptions {
   input?: string;
   env?: NodeJS.ProcessEnv;
   signal?: AbortSignal;
+  /** In a session of its own, with no terminal. */
+  ownSession?: boolean;
 }
 
 export interface Process {
@@ -22,27 +24,44 @@ export interface Process {
 }
 
 /** The user's environment without Sluice's own variables, which may hold secrets. */
-function inheritedEnvironment(): NodeJS.ProcessEnv {
+export function inheritedEnvironment(): NodeJS.ProcessEnv {
   return Object.fromEntries(
     Object.entries(process.env).filter(([name]) => !/^(SLUICE|ELECTRON)_/i.test(name)),
   );
 }
 
-/** Never through a shell: each argument arrives as it is. */
+export interface SpawnOptions extends ProcessOptions {
+  /** Descriptors from 3 on. */
+  extra?: (number | 'pipe' | 'ipc')[];
+}
+
+/** Never through a shell: each argument arrives as it is. `env` is the whole environment. */
+export function spawnProcess(program: string, args: readonly string[], options: SpawnOptions): ChildProcess {
+  const { cwd, env, signal, input, stdin = 'ignore', extra = [] } = options;
+  const child = spawn(program, args, {
+    cwd,
+    env,
+    signal,
+    stdio: [input === undefined ? stdin : 'pipe', 'pipe', 'pipe', ...extra],
+    // On Windows this would open a console window instead.
+    detached: options.ownSession && process.platform !== 'win32',
+    windowsHide: true,
+  });
+  // A program may end without reading it all; its exit code then says why.
+  child.stdin?.on('error', () => {}).end(input);
+  return child;
+}
+
+/** For Sluice's own helpers, such as ripgrep. `env` adds to the user's environment. */
 export function startProcess(
   program: string,
   args: readonly string[],
   options: ProcessOptions = {},
 ): Process {
-  const child = spawn(program, args, {
-    cwd: options.cwd,
+  const child = spawnProcess(program, args, {
+    ...options,
     env: { ...inheritedEnvironment(), ...options.env },
-    stdio: [options.input === undefined ? (options.stdin ?? 'ignore') : 'pipe', 'pipe', 'pipe'],
-    signal: options.signal,
-    windowsHide: true,
   });
-  // A program may end without reading it all; its exit code then says why.
-  child.stdin?.on('error', () => {}).end(options.input);
   let stderr = '';
   child.stderr?.setEncoding('utf8').on('data', (text: string) => {
     if (stderr.length < MAX_STDERR_CHARS) stderr += text;

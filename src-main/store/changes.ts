@@ -87,6 +87,13 @@ export class ChangeStore {
     }));
   }
 
+  madeSince(time: number): Pick<PathChange, 'path' | 'after'>[] {
+    const sql = 'SELECT path, after FROM checkpoints JOIN changes USING (call_id) WHERE made_at >= ?';
+    return this.#db
+      .all<{ path: string; after: string }>(sql, time)
+      .map(({ path, after }) => ({ path, after: JSON.parse(after) }));
+  }
+
   update(changes: readonly StoredChange[]): void {
     this.#db.transaction(() => {
       for (const { seq, before, after, undone } of changes) {

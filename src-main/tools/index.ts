@@ -1,6 +1,16 @@
 import type { Tool } from '#main/gate/tool.ts';
 import { agentTools } from './agents/index.ts';
+import { documentTools } from './documents/index.ts';
 import { fileTools } from './files/index.ts';
+import { gitTools } from './git/index.ts';
+import { shellTools } from './shell/index.ts';
 import { utilityTools } from './utility/index.ts';
 
-export const builtInTools: readonly Tool[] = [...fileTools, ...agentTools, ...utilityTools];
+export const builtInTools: readonly Tool[] = [
+  ...fileTools,
+  ...documentTools,
+  ...shellTools,
+  ...gitTools,
+  ...agentTools,
+  ...utilityTools,
+];

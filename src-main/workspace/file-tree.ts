@@ -4,6 +4,7 @@ import {
   enter,
   IGNORE_FILES,
   IGNORE_SOURCES,
+  ignoresAround,
   isIgnored,
   patternsAbove,
   readPatterns,
@@ -90,15 +91,9 @@ export class FileTree {
   }
 
   #ignoresAround(): Ignores {
-    const { folders, texts } = patternsAbove(this.#top.path);
-    const patterns = texts.join('\0');
-    if (this.#around?.patterns !== patterns) {
-      const ignores = folders.reduce<Ignores>(
-        (outer, folder, index) => enter(outer, folder, texts[index] ?? ''),
-        [],
-      );
-      this.#around = { patterns, ignores };
-    }
+    const patterns = patternsAbove(this.#top.path).texts.join('\0');
+    if (this.#around?.patterns !== patterns)
+      this.#around = { patterns, ignores: ignoresAround(this.#top.path) };
     return this.#around.ignores;
   }
 }

@@ -52,6 +52,12 @@ export function enter(outer: Ignores, folder: string, patterns: string): Ignores
   return patterns ? [{ folder, patterns: matcher().add(patterns) }, ...kept] : kept;
 }
 
+/** What is in force around a folder, from the folders above it. */
+export function ignoresAround(folder: string): Ignores {
+  const { folders, texts } = patternsAbove(folder);
+  return folders.reduce<Ignores>((outer, above, index) => enter(outer, above, texts[index] ?? ''), []);
+}
+
 export function isIgnored(ignores: Ignores, path: string, isFolder: boolean): boolean {
   for (const { folder, patterns } of ignores) {
     const { ignored, unignored } = patterns.test(below(folder, path) + (isFolder ? '/' : ''));

@@ -108,12 +108,23 @@ export async function readWhole(file: Location, maxBytes: number): Promise<FileC
   return readAt(file.path, maxBytes, file.shown);
 }
 
-/** For small files, and for workers that read thousands. */
-export function readCheckedSync(path: string): Buffer {
+/** The descriptor of a file or folder, for the caller to close. */
+export function openCheckedSync(path: string): number {
   const fd = openSync(path, constants.O_RDONLY | CAUTIOUS);
   try {
     const stats = fstatSync(fd);
-    if (!stats.isFile() || !isAt(fd, stats, path)) throw swapped(path);
+    if (!(stats.isFile() || stats.isDirectory()) || !isAt(fd, stats, path)) throw swapped(path);
+    return fd;
+  } catch (error) {
+    closeSync(fd);
+    throw error;
+  }
+}
+
+/** For small files, and for workers that read thousands. */
+export function readCheckedSync(path: string): Buffer {
+  const fd = openCheckedSync(path);
+  try {
     return readFileSync(fd);
   } finally {
     closeSync(fd);

@@ -55,6 +55,8 @@ export function previewLines(preview: Preview | undefined): Line[] {
       return [];
     case 'text':
       return textLines(preview.text);
+    case 'command':
+      return textLines(preview.line);
     case 'diff':
       return preview.files.flatMap((file) => fileLines(file, preview.files.length > 1));
     case 'todos':

@@ -12,8 +12,9 @@ import { diffFile } from '../text.ts';
 import { blobPath } from './blobs.ts';
 import { capture, isSameState, MAX_FILE_BYTES, UNKNOWN } from './capture.ts';
 import workerPath from './checkpoints.worker.ts?modulePath';
+import { goesAhead, type Rewind, type Step } from './rewind.ts';
 
-const MAX_CALL_PATHS = 20_000;
+export const MAX_CALL_PATHS = 20_000;
 const MAX_CALL_BYTES = 256 * 2 ** 20;
 const DAY_MS = 86_400_000;
 
@@ -100,6 +101,39 @@ export class Checkpoints {
     );
     this.changed.emit(origin);
     await this.#prune();
+  }
+
+  /** Takes the changes back at once, leaving a checkpoint from which they can be redone. */
+  async keepUndone(callId: string, origin: CallOrigin, changes: readonly PathChange[]): Promise<void> {
+    this.#changes.save(callId, changes);
+    await this.rewind({
+      changes: this.#changes.select(origin.workspace, { callId }),
+      direction: 'undo',
+      onConflict: 'overwrite',
+    });
+    this.changed.emit(origin);
+  }
+
+  /** Leaves out what other calls have put on record since that time: a baseline cannot tell who wrote what. */
+  withoutOthers(changes: PathChange[], since: number): PathChange[] {
+    const others = changes.length > 0 ? this.#changes.madeSince(since) : [];
+    const byPath = Map.groupBy(others, ({ path }) => path);
+    return changes.filter(
+      ({ path, after }) => !byPath.get(path)?.some((other) => isSameState(other.after, after)),
+    );
+  }
+
+  /** Undoes or redoes. With a conflict and `stop`, nothing is `taken`. */
+  async rewind(request: Omit<Rewind, 'store'>): Promise<{ taken: Step[]; left: Step[] }> {
+    const { store } = this;
+    const planned = await checkpointWorker('planRewind', { ...request, store });
+    const { taken = [], left = [] } = Object.groupBy(planned, (step) =>
+      goesAhead(step, request.onConflict) ? 'taken' : 'left',
+    );
+    if (left.length > 0 && request.onConflict === 'stop') return { taken: [], left };
+    await checkpointWorker('restore', { store, steps: taken });
+    this.#changes.update(taken.flatMap((step) => step.changes));
+    return { taken, left };
   }
 
   /** A link shows as a line with its target, and a folder as nothing. */

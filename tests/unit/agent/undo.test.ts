@@ -229,7 +229,7 @@ test('the strip says beforehand what cannot be undone', async () => {
 test('the store is pruned from its oldest end', async () => {
   const s = start();
   const checkpoints = new Checkpoints(s.home, s.store.changes, { bytes: 100_000, days: 30, graceMs: -1000 });
-  const gate = new Gate(builtInTools, { store: s.store, checkpoints });
+  const gate = new Gate(builtInTools, { ...s, checkpoints });
   const turns = Array.from({ length: 30 }, () => new Turn(s));
   for (const [index, turn] of turns.entries()) {
     await gate.call('write_file', JSON.stringify({ path: 'a', content: `${index}`.padEnd(10_000) }), turn);
