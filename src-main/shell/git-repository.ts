@@ -1,4 +1,4 @@
-import { resolve } from 'node:path';
+import { join, resolve, sep } from 'node:path';
 import { GitError, readGit, type GitConfig, type GitPlace } from './git.ts';
 
 /** A repository as seen from one folder of its work tree. */
@@ -43,13 +43,7 @@ async function readSettings(
 
 /** Undefined outside a work tree. Runs nothing that the repository names. */
 export async function findRepository(folder: string, signal: AbortSignal): Promise<Repository | undefined> {
-  const args = [
-    'rev-parse',
-    '--is-inside-work-tree',
-    '--is-inside-git-dir',
-    '--path-format=absolute',
-    ...PLACES,
-  ];
+  const args = ['rev-parse', '--is-inside-work-tree', '--path-format=absolute', ...PLACES];
   const [places, settings] = await Promise.all([
     readGit({ folder }, args, { signal }).catch((error: unknown) => {
       if (error instanceof GitError && /not a git repository|run in a work tree/.test(error.message))
@@ -58,9 +52,9 @@ export async function findRepository(folder: string, signal: AbortSignal): Promi
     }),
     readSettings(folder, signal),
   ]);
-  const [inWorkTree, inGitFolder, root = '', prefix = '', git = '', common = '', hooks = '', extra] = places;
+  const [inWorkTree, root = '', prefix = '', git = '', common = '', hooks = '', extra] = places;
   // Plain files, which a model may write unasked, can make a folder pass for git's own.
-  if (inWorkTree !== 'true' || inGitFolder === 'true') return undefined;
+  if (inWorkTree !== 'true' || join(folder, sep).startsWith(join(git, sep))) return undefined;
   if (extra !== undefined) throw new Error('The repository’s path holds a line break. Rename that folder.');
   return {
     folder,

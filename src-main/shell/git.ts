@@ -13,12 +13,13 @@ export interface GitPlace {
   filtersOff?: GitConfig;
 }
 
-export interface GitOptions extends Pick<ProcessOptions, 'input' | 'env'> {
+export interface GitChangeOptions extends Pick<ProcessOptions, 'input' | 'env'> {
   signal: AbortSignal;
   config?: GitConfig;
 }
 
-export interface GitReadOptions extends GitOptions {
+export interface GitReadOptions {
+  signal: AbortSignal;
   /** What ends a record: a line break, unless given. */
   separator?: '\0';
   /** A longer record may arrive cut short, though never to this length or less. */
@@ -35,12 +36,16 @@ const STOP_GRACE_MS = 2000;
 const KEPT_VARIABLE =
   /^GIT_((AUTHOR|COMMITTER)_(NAME|EMAIL)|CONFIG_(GLOBAL|SYSTEM|NOSYSTEM)|EXEC_PATH|SS[HL](_.*)?)$/i;
 
-const ENVIRONMENT: NodeJS.ProcessEnv = {
-  LANGUAGE: 'en',
+/** Not for commands that change something: their hooks would inherit these, and quietly match no files. */
+const READING: NodeJS.ProcessEnv = {
   GIT_LITERAL_PATHSPECS: '1',
   GIT_OPTIONAL_LOCKS: '0',
   // No transport has this name, so even a git that predates GIT_NO_LAZY_FETCH fetches nothing.
   GIT_ALLOW_PROTOCOL: 'none',
+};
+
+const ENVIRONMENT: NodeJS.ProcessEnv = {
+  LANGUAGE: 'en',
   GIT_NO_LAZY_FETCH: '1',
   // Nobody is there to answer, so whatever would ask fails instead.
   GIT_EDITOR: 'false',
@@ -68,7 +73,7 @@ const CONFIG: GitConfig = {
 };
 
 /** Settings go here and not in arguments, where a name with `=` would split and a password would show. */
-function environment({ config, env }: GitOptions): NodeJS.ProcessEnv {
+function environment({ config, env }: Pick<GitChangeOptions, 'config' | 'env'>): NodeJS.ProcessEnv {
   const dropped = Object.keys(process.env).filter((name) => /^GIT_/i.test(name) && !KEPT_VARIABLE.test(name));
   const settings = Object.entries({ ...CONFIG, ...config });
   return {
@@ -146,8 +151,8 @@ export async function streamGit(
   visit: (record: string) => boolean,
 ): Promise<void> {
   options.signal.throwIfAborted();
-  const env = environment({ ...options, config: { ...filtersOff, ...options.config } });
-  await follow(startProcess('git', commandLine(folder, args), { env, input: options.input }), options, visit);
+  const env = environment({ env: READING, config: filtersOff });
+  await follow(startProcess('git', commandLine(folder, args), { env }), options, visit);
 }
 
 /** All the records of a command that only reads. */
@@ -161,11 +166,14 @@ export async function readGit(
   return records;
 }
 
-/** For every command that changes something, and so may run hooks and filters. Its output is dropped. */
+/**
+ * For every command that changes something, and so may run hooks and filters. Its output is dropped.
+ * A pathspec needs `:(literal)` in front.
+ */
 export async function changeWithGit(
   { folder }: GitPlace,
   args: readonly string[],
-  options: GitOptions,
+  options: GitChangeOptions,
 ): Promise<void> {
   options.signal.throwIfAborted();
   const env = environment(options);
