@@ -16,6 +16,8 @@ const hotReloadPolicy: Plugin = {
 export default defineConfig({
   main: {
     build: {
+      // Only `dependencies` are left out of the bundle by themselves, and this one is optional.
+      externalizeDeps: { include: ['node-pty'] },
       rolldownOptions: {
         input: { app: 'src-main/app/main.ts', cli: 'src-main/cli/main.ts' },
       },
