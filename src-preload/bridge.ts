@@ -3,6 +3,7 @@ import type { ActivityFilter, ActivityPage, ActivityRange, Suggestion } from './
 import type { CallDetail, FileDiff } from './calls.ts';
 import type { ChangedFile, ChangeSelection, CheckpointSummary, UndoRequest, UndoResult } from './changes.ts';
 import type { ChatEvent, ChatSummary, Entry } from './chats.ts';
+import type { FileRequests, FilesEvent } from './files.ts';
 import type { Explanation, Mode, Rule } from './policy.ts';
 import type { ApprovalAnswer, Prompt } from './prompts.ts';
 import type { LocalServer, ModelInfo, SettingsChanges, SettingsView } from './settings.ts';
@@ -24,7 +25,7 @@ export interface Snapshot {
 }
 
 /** A request that fails rejects with an Error whose message is fit to show. */
-export interface Requests {
+export interface Requests extends FileRequests {
   'app.snapshot': () => Snapshot;
   /** Opens an http, https or mailto address in the user's own browser. */
   'app.openLink': (request: { url: string }) => void;
@@ -97,6 +98,7 @@ export type RequestName = keyof Requests;
 
 export type AppEvent =
   | ChatEvent
+  | FilesEvent
   | { type: 'settings'; settings: SettingsView }
   /** Everything that waits for the user, in any chat or workspace, oldest first. */
   | { type: 'prompts'; prompts: Prompt[] }
@@ -116,6 +118,8 @@ export interface Bridge {
   ): Promise<ReturnType<Requests[Name]>>;
   /** Returns the function that stops listening. */
   listen(listener: (event: AppEvent) => void): () => void;
+  /** Where a dropped file is on disk. Empty if it is not. */
+  pathOf(file: File): string;
 }
 
 export const REQUEST_CHANNEL = 'sluice:request';

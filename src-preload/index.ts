@@ -1,4 +1,4 @@
-import { contextBridge, ipcRenderer } from 'electron';
+import { contextBridge, ipcRenderer, webUtils } from 'electron';
 import { EVENT_CHANNEL, REQUEST_CHANNEL, type AppEvent, type Bridge, type Reply } from './bridge.ts';
 
 const bridge: Bridge = {
@@ -12,6 +12,7 @@ const bridge: Bridge = {
     ipcRenderer.on(EVENT_CHANNEL, relay);
     return () => void ipcRenderer.off(EVENT_CHANNEL, relay);
   },
+  pathOf: (file) => webUtils.getPathForFile(file),
 };
 
 contextBridge.exposeInMainWorld('sluice', bridge);

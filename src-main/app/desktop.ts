@@ -12,6 +12,7 @@ import { activityRoutes } from './routes/activity.ts';
 import { appRoutes } from './routes/app.ts';
 import { changeRoutes } from './routes/changes.ts';
 import { chatRoutes } from './routes/chats.ts';
+import { fileRoutes } from './routes/files.ts';
 import { settingsRoutes } from './routes/settings.ts';
 import { settingsView } from './settings-view.ts';
 
@@ -47,6 +48,7 @@ export function startDesktop(window: BrowserWindow, home: string, folder: string
     applyTheme();
     send({ type: 'settings', settings: settingsView(core) });
   });
+  core.gate.registry.changed.on(() => send({ type: 'settings', settings: settingsView(core) }));
   void settings.watch();
   core.chats.events.on(send);
   core.gate.permissions.changed.on(() => send({ type: 'revised', subject: 'permissions' }));
@@ -73,6 +75,7 @@ export function startDesktop(window: BrowserWindow, home: string, folder: string
     ...appRoutes(scope),
     ...changeRoutes(scope),
     ...chatRoutes(scope),
+    ...fileRoutes(scope, send),
     ...settingsRoutes(scope),
   };
   return { handle: (name, payload) => dispatch(routes, name, payload), openFolder };

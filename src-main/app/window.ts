@@ -25,7 +25,7 @@ export function createWindow(): BrowserWindow {
     minWidth: 800,
     minHeight: 520,
     autoHideMenuBar: true,
-    backgroundColor: nativeTheme.shouldUseDarkColors ? '#101315' : '#ffffff',
+    backgroundColor: nativeTheme.shouldUseDarkColors ? '#111416' : '#fdfdfc',
     webPreferences: {
       preload: built('preload/index.cjs'),
       contextIsolation: true,

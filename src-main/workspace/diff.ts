@@ -31,7 +31,11 @@ function linesOf(bytes: Buffer | undefined): string[] | undefined {
   return format && splitLines(decode(bytes, format));
 }
 
-function compare(before: string[], after: string[], timeout: number): { runs: Run[]; minimal: boolean } {
+export function compare(
+  before: string[],
+  after: string[],
+  timeout: number,
+): { runs: Run[]; minimal: boolean } {
   // Most edits touch a small middle, and comparing is the costly part.
   const shorter = Math.min(before.length, after.length);
   let head = 0;

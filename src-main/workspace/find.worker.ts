@@ -1,5 +1,7 @@
+import type { FileMatch } from '#preload/files.ts';
 import { FileTree } from './file-tree.ts';
 import { compileGlob } from './glob.ts';
+import { rankPaths } from './rank.ts';
 import type { Moment } from './unchanged.ts';
 
 const MAX_TREES = 8;
@@ -25,6 +27,19 @@ export function find({ folder, glob, reuse }: { folder: string; glob: string; re
     .filter((path) => matches(anyDepth ? path.slice(path.lastIndexOf('/') + 1) : path))
     .sort()
     .join('\0');
+}
+
+export function rank({
+  folder,
+  query,
+  except,
+}: {
+  folder: string;
+  query: string;
+  except?: string;
+}): FileMatch[] {
+  const files = treeAt(folder).files();
+  return rankPaths(except ? files.filter((path) => !path.startsWith(`${except}/`)) : files, query);
 }
 
 export function isUnchanged({ folder, moment }: { folder: string; moment: Moment }): boolean {

@@ -7,7 +7,7 @@ export type TextChange =
 
 const MAX_GROWN_UNITS = 64 * 2 ** 20;
 
-const toLf = (text: string): string => text.replaceAll('\r\n', '\n');
+export const toLf = (text: string): string => text.replaceAll('\r\n', '\n');
 const occurrences = (text: string, part: string): number => text.split(part).length - 1;
 
 /** The ending of most of the lines; undefined if there are none. */
@@ -18,12 +18,12 @@ function usualEnding(units: string): string | undefined {
 }
 
 /** The ending of the line at `index`, or of the one before if that is the last and has none. */
-function endingAt(units: string, index: number): string {
+export function endingAt(units: string, index: number): string {
   const next = units.indexOf('\n', index);
   return units[(next === -1 ? units.lastIndexOf('\n') : next) - 1] === '\r' ? '\r\n' : '\n';
 }
 
-function unitsOf(text: string, format: TextFormat): string {
+export function unitsOf(text: string, format: TextFormat): string {
   const bytes = encode(text, format);
   if (bytes) return toUnits(bytes, format);
   const character = Array.from(text).find((each) => !encode(each, format));

@@ -1,47 +1,22 @@
 import './composer.css';
 import { ArrowUp, Clock, SlidersHorizontal, Square } from 'lucide-react';
-import { useLayoutEffect, type ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import { ModelPicker } from '#renderer/models/ModelPicker.tsx';
-import { changeDraft, composerField, focusComposer, useDraft } from '#renderer/state/drafts.ts';
+import { focusComposer, useDraft } from '#renderer/state/drafts.ts';
 import { stopTurn, submitDraft, unqueue } from '#renderer/state/sending.ts';
 import { useActiveChat, useMode, useView } from '#renderer/state/view.ts';
 import { Button, IconButton } from '#renderer/ui/Button.tsx';
 import { onDemand } from '#renderer/ui/on-demand.tsx';
 import { Popover } from '#renderer/ui/Popover.tsx';
 import { Failure } from '#renderer/ui/Status.tsx';
+import { insertDropped } from './insert-path.ts';
+import { MessageField } from './MessageField.tsx';
 import { ModePicker } from './ModePicker.tsx';
 import { TokenUse } from './TokenUse.tsx';
 
 const QuickTools = onDemand<{ onLeave: () => void }>(
   async () => (await import('#renderer/tools/QuickTools.tsx')).QuickTools,
 );
-
-function MessageField({
-  chatId,
-  running,
-  onSend,
-}: {
-  chatId?: string;
-  running: boolean;
-  onSend: () => void;
-}): ReactNode {
-  const text = useDraft(chatId, (draft) => draft.text);
-  useLayoutEffect(focusComposer, []);
-  return (
-    <textarea
-      ref={composerField}
-      aria-label="Message"
-      placeholder={running ? 'Write what comes next' : 'Ask, or describe a change'}
-      value={text}
-      onChange={(event) => changeDraft(chatId, { text: event.target.value })}
-      onKeyDown={(event) => {
-        if (event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing) return;
-        event.preventDefault();
-        onSend();
-      }}
-    />
-  );
-}
 
 export function Composer(): ReactNode {
   const chatId = useView((view) => view.chatId);
@@ -50,6 +25,7 @@ export function Composer(): ReactNode {
   const blank = useDraft(chatId, ({ text }) => !text.trim());
   const queued = useDraft(chatId, (draft) => draft.queued);
   const error = useDraft(chatId, (draft) => draft.error);
+  const [dropping, setDropping] = useState(false);
 
   /** For buttons that go away once pressed. */
   const thenType = (action: () => void) => (): void => {
@@ -59,7 +35,22 @@ export function Composer(): ReactNode {
   const send = thenType(() => submitDraft(chatId, mode));
 
   return (
-    <div className="composer">
+    <div
+      className="composer"
+      data-dropping={dropping}
+      onDragOver={(event) => {
+        if (!event.dataTransfer.types.includes('Files')) return;
+        event.preventDefault();
+        setDropping(true);
+      }}
+      onDragLeave={() => setDropping(false)}
+      onDrop={(event) => {
+        setDropping(false);
+        if (event.dataTransfer.files.length === 0) return;
+        event.preventDefault();
+        insertDropped(event.dataTransfer.files);
+      }}
+    >
       {error && <Failure message={error} />}
       {queued && (
         <output className="queued row">

@@ -5,6 +5,7 @@ import { Fragment, createElement, memo, useMemo, useState, type ReactNode } from
 import { ErrorBoundary } from '#renderer/ui/ErrorBoundary.tsx';
 import { createBlockLexer } from './blocks.ts';
 import { CodeBlock } from './CodeBlock.tsx';
+import { CodeSpan, InLink } from './FileLink.tsx';
 import { Link } from './Link.tsx';
 
 /** The lexer leaves named references such as `&amp;` for a browser to read. */
@@ -51,13 +52,13 @@ function render(token: MarkedToken): ReactNode {
     case 'hr':
       return createElement(token.type);
     case 'codespan':
-      return <code>{token.text}</code>;
+      return <CodeSpan text={token.text} />;
     case 'code':
       return <CodeBlock code={token.text} language={token.lang?.split(/\s/)[0] ?? ''} />;
     case 'link':
       return (
         <Link href={token.href} text={token.text}>
-          {renderAll(token.tokens)}
+          <InLink value>{renderAll(token.tokens)}</InLink>
         </Link>
       );
     case 'image':

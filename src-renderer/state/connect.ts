@@ -1,4 +1,5 @@
 import type { AppEvent } from '#preload/bridge.ts';
+import { followDisk } from '#renderer/code/disk.ts';
 import { dropChat, findChat, putChat, useApp } from './app.ts';
 import { request } from './bridge.ts';
 import { revise } from './revisions.ts';
@@ -44,6 +45,8 @@ function handle(event: AppEvent): void {
       return followTranscript(event);
     case 'revised':
       return revise(event.subject);
+    case 'files':
+      return followDisk(event);
     case 'command':
       return COMMANDS[event.command]();
     case 'show-chat':

@@ -1,0 +1,23 @@
+import { FileDiff, Files, type LucideIcon } from 'lucide-react';
+import type { ComponentType } from 'react';
+import { onDemand } from '#renderer/ui/on-demand.tsx';
+
+interface Tab {
+  label: string;
+  icon: LucideIcon;
+  View: ComponentType;
+}
+
+function tab(label: string, icon: LucideIcon, load: () => Promise<ComponentType>): Tab {
+  return { label, icon, View: onDemand(load) };
+}
+
+/** The header's buttons, the pane's tabs and the palette's commands all come from this list. */
+export const PANE_TABS = {
+  files: tab('Files', Files, async () => (await import('./FilesView.tsx')).FilesView),
+  changes: tab('Changes', FileDiff, async () => (await import('../changes/ChangesView.tsx')).ChangesView),
+};
+
+export type PaneTab = keyof typeof PANE_TABS;
+
+export const PANE_TAB_NAMES = Object.keys(PANE_TABS) as PaneTab[];
