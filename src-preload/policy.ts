@@ -37,11 +37,15 @@ export interface Decision extends Decider {
   verdict: Verdict;
 }
 
-export type Category = 'Files' | 'Git' | 'Shell' | 'Agents' | 'Utility';
+export type Category = 'Files' | 'Git' | 'Shell' | 'Agents' | 'Utility' | 'MCP' | 'Plugins';
 
 export interface ToolInfo {
   name: string;
   category: Category;
+  /** The MCP server or the plugin that it comes from. */
+  group?: string;
+  /** What an outside tool says of itself, such as "read-only". Sluice does not rely on it. */
+  hint?: string;
   description: string;
   level: Level;
   defaultLevel: Level;

@@ -28,6 +28,8 @@ export function settingsView({ store: { settings }, gate }: Core): SettingsView 
     tools: gate.registry.all.map((tool) => ({
       name: tool.name,
       category: tool.category,
+      group: tool.group,
+      hint: tool.hint,
       description: tool.description,
       level: levelOf(tool, tools),
       defaultLevel: tool.level,

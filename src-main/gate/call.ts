@@ -123,7 +123,8 @@ export class Call {
         canDryRun: await warmUp(step, this.#services),
         ...describeForApproval(step, replanned),
       };
-      const decideAgain = (): Judgement['ruling'] => this.#decide(step, step.effects).ruling;
+      const decideAgain = (): Judgement['ruling'] =>
+        this.#services.judge.again(step, this.#turn, this.#number);
       answer = await ask(
         {
           approval,

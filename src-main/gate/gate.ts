@@ -32,6 +32,7 @@ export class Gate {
   constructor(tools: readonly Tool[], { store, checkpoints, approver, shell }: GateParts) {
     this.registry = new Registry(tools);
     this.permissions = new Permissions(store);
+    this.registry.changed.on(() => this.permissions.changed.emit());
     const facilities = { shell };
     this.#services = {
       facilities,

@@ -73,10 +73,16 @@ export class Judge {
     return { tool, effects, policy, context, ruling: decide(tool, effects, policy, context) };
   }
 
+  /** For a call that is waiting, whose tool may have gone meanwhile. */
+  again({ tool, effects }: JudgedCall, turn: Turn, callsThisTurn: number): Ruling {
+    if (this.#registry.find(tool.name)) return this.effects(tool, effects, turn, callsThisTurn).ruling;
+    return { verdict: 'deny', by: 'settings', label: 'gone', reason: `${tool.name} has gone.`, concerns: [] };
+  }
+
   /** Throws a UsageError for an unknown tool or wrong arguments. */
   async call(request: Omit<CallRequest, 'id'>, turn: Turn, callsThisTurn: number): Promise<JudgedCall> {
     const { workspace } = turn.origin;
-    const tool = request.standIn ?? this.#registry.find(request.tool);
+    const tool = request.standIn ?? (await this.#registry.findWhenReady(request.tool, turn.signal));
     if (!tool) throw new UsageError(`There is no tool called ${shorten(request.tool, 80)}.`);
     const unplanned = (ruling: Ruling, subject?: string): JudgedCall => {
       const plan = {

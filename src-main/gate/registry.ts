@@ -1,4 +1,9 @@
 import * as z from 'zod';
+import { unlessAborted } from '#main/common/abort.ts';
+import { Emitter } from '#main/common/emitter.ts';
+import { shorten } from '#main/common/words.ts';
+import { isJsonObject, type Json } from '#main/store/settings-text.ts';
+import { isOutsideName } from './outside.ts';
 import type { Tool } from './tool.ts';
 
 type JsonSchema = z.core.JSONSchema.BaseSchema;
@@ -22,7 +27,18 @@ function toParameters(schema: z.ZodObject): JsonSchema {
   return parameters;
 }
 
+/** An outside schema with a root that can be relied on. Below `properties` it may still be anything. */
+function outsideParameters({ $schema: _, ...schema }: Json, longResult = false): JsonSchema {
+  const properties = {
+    ...(isJsonObject(schema.properties) && schema.properties),
+    ...(longResult && { full_result: { type: 'boolean' } }),
+  };
+  const required = [schema.required].flat().filter((name) => typeof name === 'string');
+  return { ...schema, type: 'object', properties, required } as JsonSchema;
+}
+
 function register(tool: Tool): RegisteredTool {
+  if (tool.inputSchema) return { ...tool, parameters: outsideParameters(tool.inputSchema, tool.longResult) };
   // Strict, so that a misspelt `append` is an error rather than an overwrite.
   const schema = z.strictObject({
     ...tool.schema.shape,
@@ -38,8 +54,15 @@ function register(tool: Tool): RegisteredTool {
   };
 }
 
+/** A name goes into rules, where `*` is a pattern, and before the user's eyes. */
+const isFitName = (name: string): boolean => isOutsideName(name) && /^[^*\p{C}]{1,400}$/u.test(name);
+
+/** Sluice's own tools, and outside ones that come and go. */
 export class Registry {
+  readonly changed = new Emitter();
   readonly #tools = new Map<string, RegisteredTool>();
+  readonly #namesBySource = new Map<string, string[]>();
+  readonly #expected = new Map<string, Promise<unknown>>();
 
   constructor(tools: readonly Tool[]) {
     for (const tool of tools) {
@@ -54,5 +77,47 @@ export class Registry {
 
   find(name: string): RegisteredTool | undefined {
     return this.#tools.get(name);
+  }
+
+  /** As `find`, but an outside name that is not known yet waits for the sources that are expected. */
+  async findWhenReady(name: string, signal?: AbortSignal): Promise<RegisteredTool | undefined> {
+    while (!this.#tools.has(name) && isOutsideName(name) && this.#expected.size > 0)
+      await unlessAborted(Promise.race(this.#expected.values()), signal);
+    return this.find(name);
+  }
+
+  /** Replaces the tools of one source, such as a server. Returns a sentence for each that it left out. */
+  provide(source: string, tools: readonly Tool[]): string[] {
+    const before = this.#namesBySource.get(source) ?? [];
+    for (const name of before) this.#tools.delete(name);
+    const names: string[] = [];
+    const problems: string[] = [];
+    for (const tool of tools) {
+      const problem = this.#tools.has(tool.name)
+        ? 'another tool has that name'
+        : !isFitName(tool.name) && 'its name is too long, or holds * or a hidden character';
+      if (problem) {
+        problems.push(`${JSON.stringify(shorten(tool.name, 100))} was left out: ${problem}.`);
+      } else {
+        this.#tools.set(tool.name, register(tool));
+        names.push(tool.name);
+      }
+    }
+    this.#namesBySource.set(source, names);
+    if (before.length + names.length > 0) this.changed.emit();
+    return problems;
+  }
+
+  /** Notes a source that is still connecting. `ready` must settle, either way, within the source's timeout. */
+  expect(source: string, ready: Promise<unknown>): void {
+    const over: Promise<boolean> = Promise.allSettled([ready]).then(
+      () => this.#expected.get(source) === over && this.#expected.delete(source),
+    );
+    this.#expected.set(source, over);
+  }
+
+  /** Waits until no source is still connecting. */
+  async settled(signal?: AbortSignal): Promise<void> {
+    while (this.#expected.size > 0) await unlessAborted(Promise.race(this.#expected.values()), signal);
   }
 }

@@ -88,6 +88,10 @@ export interface Result {
 export interface ToolTraits {
   name: string;
   category: Category;
+  /** The MCP server or the plugin that it comes from. */
+  group?: string;
+  /** What an outside tool says of itself. Shown, and never trusted. */
+  hint?: string;
   /** The model reads this on every request, so each word costs. */
   description: string;
   /** On a fresh install. */
@@ -106,6 +110,8 @@ export interface Tool<
   Ready = Prepared,
 > extends ToolTraits {
   schema: Schema;
+  /** An outside tool's JSON Schema, which stands in for `schema`. */
+  inputSchema?: Record<string, unknown>;
   /** Says what the call would touch. Looks at names only: nothing has been decided yet. */
   plan(args: z.output<Schema>, context: PlanContext): Planned | Promise<Planned>;
   /** Reads what the preview needs. Changes nothing, and runs only if the call is not denied. */

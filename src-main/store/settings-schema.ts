@@ -78,6 +78,11 @@ export const settingsSchema = z.object({
 
 export type Settings = z.output<typeof settingsSchema>;
 
+/** The segments of a dotted key. A tool's name is one segment, though it may hold dots itself. */
+export function keyPath(key: string): string[] {
+  return /^(tools)\.(permissions)\.((?:mcp|plugin)__.+)$/s.exec(key)?.slice(1) ?? key.split('.');
+}
+
 /** The schema of one key, or undefined if there is no such setting. */
 export function schemaAt(path: readonly string[]): z.ZodType | undefined {
   let schema: unknown = settingsSchema;
@@ -93,7 +98,7 @@ export function schemaAt(path: readonly string[]): z.ZodType | undefined {
 
 /** A value typed at a shell or put in a variable: plain text where the key takes text, and otherwise JSON. */
 export function parseSettingValue(key: string, typed: string): unknown {
-  if (!typed.startsWith('"') && schemaAt(key.split('.'))?.safeParse(typed).success) return typed;
+  if (!typed.startsWith('"') && schemaAt(keyPath(key))?.safeParse(typed).success) return typed;
   try {
     return JSON.parse(typed);
   } catch {

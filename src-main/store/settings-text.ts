@@ -2,7 +2,7 @@
 import { setProperty } from 'dot-prop';
 import { findNodeAtLocation, parseTree, printParseErrorCode, type ParseError } from 'jsonc-parser';
 import { UsageError } from '#main/common/errors.ts';
-import { parseSettingValue, schemaAt, settingsSchema, type Settings } from './settings-schema.ts';
+import { keyPath, parseSettingValue, schemaAt, settingsSchema, type Settings } from './settings-schema.ts';
 
 export type Json = Record<string, unknown>;
 
@@ -78,14 +78,14 @@ export function overridesIn(env: NodeJS.ProcessEnv): Json {
       .slice('SLUICE_'.length)
       .toLowerCase()
       .replace(/(?<!permissions__.*)__/g, '.');
-    if (schemaAt(key.split('.'))) overrides[key] = parseSettingValue(key, value);
+    if (schemaAt(keyPath(key))) overrides[key] = parseSettingValue(key, value);
   }
   return overrides;
 }
 
 export function withOverrides(json: Json, overrides: Json): Settings {
   const merged = structuredClone(json);
-  for (const [key, value] of Object.entries(overrides)) setProperty(merged, key, value);
+  for (const [key, value] of Object.entries(overrides)) setProperty(merged, keyPath(key), value);
   try {
     return validate(merged);
   } catch (error) {

@@ -6,7 +6,7 @@ import { messageOf, UsageError } from '#main/common/errors.ts';
 import type { SettingsChanges, SettingsProblem } from '#preload/settings.ts';
 import { loadConf, readJsonText, withFileLock, writeJson, type StoreLoader } from './json-file.ts';
 import { Secrets } from './secrets.ts';
-import { schemaAt, type Settings } from './settings-schema.ts';
+import { keyPath, schemaAt, type Settings } from './settings-schema.ts';
 import {
   overridesIn,
   parseJsonObject,
@@ -37,7 +37,8 @@ function takeSecrets(json: Json): Map<string, string> {
   return secrets;
 }
 
-const isWithin = (key: string, parent: string): boolean => `${key}.`.startsWith(`${parent}.`);
+const isWithin = (key: string, parent: string): boolean =>
+  keyPath(parent).every((segment, index) => keyPath(key)[index] === segment);
 
 export class SettingsStore {
   readonly path: string;
@@ -160,7 +161,7 @@ export class SettingsStore {
     }
     const changes = Object.entries(typeof request === 'function' ? request(validate(json, text)) : request);
     for (const [key, value] of changes) {
-      const path = key.split('.');
+      const path = keyPath(key);
       if (!schemaAt(path) && !(value === null && hasProperty(json, path))) {
         throw new UsageError(`There is no setting called ${key}.`);
       }

@@ -1,8 +1,9 @@
 import { getProperty, setProperty } from 'dot-prop';
 import { UsageError } from '#main/common/errors.ts';
 import { builtInTools } from '#main/core.ts';
+import { isOutsideName } from '#main/gate/outside.ts';
 import { trustModeOf } from '#main/gate/policy.ts';
-import { parseSettingValue, schemaAt } from '#main/store/settings-schema.ts';
+import { keyPath, parseSettingValue, schemaAt } from '#main/store/settings-schema.ts';
 import { isJsonObject, walk, type Json } from '#main/store/settings-text.ts';
 import type { SettingsStore } from '#main/store/settings.ts';
 import { EXIT } from '../exit.ts';
@@ -27,15 +28,15 @@ function effective(settings: SettingsStore): Json {
 
 /** A misspelt name would leave the tool at a level that the user believes to have changed. */
 function checkToolNames(key: string, value: unknown): void {
-  const levels = getProperty(setProperty<Json>({}, key.split('.'), value), 'tools.permissions');
+  const levels = getProperty(setProperty<Json>({}, keyPath(key), value), 'tools.permissions');
   for (const name of isJsonObject(levels) ? Object.keys(levels) : []) {
-    if (/^(mcp|plugin)__./.test(name) || builtInTools.some((tool) => tool.name === name)) continue;
+    if (isOutsideName(name) || builtInTools.some((tool) => tool.name === name)) continue;
     throw new UsageError(`There is no tool called ${name}. \`sluice tools list\` has their names.`);
   }
 }
 
 function checkKey(key: string): void {
-  if (!schemaAt(key.split('.'))) throw new UsageError(`There is no setting called ${key}.`);
+  if (!schemaAt(keyPath(key))) throw new UsageError(`There is no setting called ${key}.`);
 }
 
 const asText = (value: unknown, indent?: number): string =>
@@ -44,7 +45,7 @@ const asText = (value: unknown, indent?: number): string =>
 export function get(key: string, { json }: CommonOptions): Promise<number> {
   checkKey(key);
   return withSettings((settings) => {
-    const value = getProperty(effective(settings), key.split('.'));
+    const value = getProperty(effective(settings), keyPath(key));
     if (value === undefined) checkToolNames(key, null);
     noteOverrides(settings, key);
     if (json) printJson(value ?? null);

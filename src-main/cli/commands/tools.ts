@@ -14,11 +14,14 @@ import { withCore } from '../with-core.ts';
 import { valuesInForce } from '../with-settings.ts';
 
 export function list(options: CommonOptions): Promise<number> {
-  return withCore(options, ({ gate, store }) => {
+  return withCore(options, async ({ gate, store }) => {
+    await gate.registry.settled();
     const settings = valuesInForce(store.settings).tools;
     const tools = gate.registry.all.map((tool) => ({
       name: tool.name,
       category: tool.category,
+      group: tool.group,
+      hint: tool.hint,
       level: levelOf(tool, settings),
       defaultLevel: tool.level,
       description: tool.description,
