@@ -56,6 +56,13 @@ function WorkspaceActivity({ workspace }: { workspace: string }): ReactNode {
     return () => clearTimeout(timer);
   }, [typed]);
 
+  function save(): void {
+    if (exporting) return;
+    startExport(async () => {
+      await attempt(exportCalls(filter));
+    });
+  }
+
   function clear(): void {
     setTyped('');
     setFilter({ workspace: filter.workspace });
@@ -76,7 +83,7 @@ function WorkspaceActivity({ workspace }: { workspace: string }): ReactNode {
             icon={exporting ? LoaderCircle : Download}
             title="Save the calls that match as JSON Lines"
             aria-busy={exporting}
-            onClick={() => exporting || startExport(async () => void (await attempt(exportCalls(filter))))}
+            onClick={save}
           >
             Export
           </Button>

@@ -1,5 +1,5 @@
 import { LoaderCircle, Redo2, Undo2 } from 'lucide-react';
-import { useState, useTransition, type ReactNode } from 'react';
+import { useState, useTransition, type MouseEvent, type ReactNode } from 'react';
 import type { ChangeSelection, UndoConflict, UndoRequest } from '#preload/changes.ts';
 import { request } from '#renderer/state/bridge.ts';
 import { attempt, showToast } from '#renderer/state/toasts.ts';
@@ -40,14 +40,18 @@ function RewindButton({
 
   function choose(onConflict: UndoRequest['onConflict']): void {
     setConflicts([]);
-    if (!busy) start(async () => void (await attempt(rewind(onConflict))));
+    if (busy) return;
+    start(async () => {
+      await attempt(rewind(onConflict));
+    });
   }
 
   const button = {
     icon: busy ? LoaderCircle : direction === 'undo' ? Undo2 : Redo2,
     disabled: running,
     'aria-busy': busy,
-    onClick: () => choose('stop'),
+    // A double click would undo, and then press the redo that took its place.
+    onClick: ({ detail }: MouseEvent) => detail < 2 && choose('stop'),
     ...(running && { title: 'Stop the turn, or wait for it to end' }),
   };
   return (

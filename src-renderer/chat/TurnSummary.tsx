@@ -15,17 +15,19 @@ export function TurnSummary({ turn: { id: turnId, checkpoints } }: { turn: TurnE
     <div className="turn-summary row">
       <FileDiff />
       <span className="grow truncate">{files && describeChanges(files)}</span>
-      <Button look="quiet" small onClick={() => review(turnId)}>
-        Review
-      </Button>
-      {files && (
-        <Rewind
-          selection={{ turnId }}
-          total={files.length}
-          undone={countUndone(files)}
-          labels={{ undo: 'Undo turn', redo: 'Redo turn' }}
-        />
-      )}
+      <div className="row">
+        <Button look="quiet" small onClick={() => review(turnId)}>
+          Review
+        </Button>
+        {files && (
+          <Rewind
+            selection={{ turnId }}
+            total={files.length}
+            undone={countUndone(files)}
+            labels={{ undo: 'Undo turn', redo: 'Redo turn' }}
+          />
+        )}
+      </div>
     </div>
   );
 }
