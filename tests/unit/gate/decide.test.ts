@@ -18,7 +18,19 @@ const on =
     return { kind, path, named: path, shown: name, type: 'file', hardLinked: false, ...more };
   };
 const [read, write, remove, list] = ['read', 'write', 'delete', 'list'].map(on);
-const command = (line, more = {}) => ({ kind: 'command', words: line.split(' '), sandboxed: true, ...more });
+function command(line, more = {}) {
+  const words = line.split(' ');
+  const terms = words.map((text) => ({ text }));
+  const part = {
+    text: line,
+    words,
+    spellings: [terms],
+    expected: words,
+    programs: [words[0]],
+    proposals: [terms],
+  };
+  return { kind: 'command', ...part, sandboxed: true, ...more };
+}
 const host = (name, more = {}) => ({ kind: 'host', host: name, local: false, invented: false, ...more });
 
 function judge(effects, tools = {}, more = {}) {
@@ -125,7 +137,7 @@ describe('asks even on Full', () => {
   test('for what nothing lifts', () => {
     const everything = rules(allow({ tool: 'tool' }), allow({ command: '$x' }));
     expect(verdict({ kind: 'setting', key: 'tools.trust_mode', widens: true }, everything)).toBe('ask');
-    expect(verdict(command('$x', { opaque: true }), everything)).toBe('ask');
+    expect(verdict(command('$x', { opaque: 'the name of the program is computed' }), everything)).toBe('ask');
   });
 
   test('for an untrusted folder under prompt', () => {
