@@ -82,16 +82,11 @@ function commandRules(call: AskingCall): Rule[] {
     const settles = (...more: Rule[]): boolean =>
       covers({ rules: [...rules, ...more] }, { ...call, effects: [effect] });
     if (settles()) continue;
-    const leaves = !effect.sandboxed && call.policy.shell_sandbox !== 'off';
     const rule = effect.proposals
       .map(writePattern)
       .filter((command) => command.length <= MAX_PATTERN_LENGTH)
-      .map((command): Rule => ({
-        action: 'allow',
-        tool: call.tool.name,
-        command,
-        ...(leaves && { sandbox: false }),
-      }))
+      .map((command): Rule => ({ action: 'allow', tool: call.tool.name, command }))
+      .flatMap((inside) => [inside, { ...inside, sandbox: false }])
       .find((candidate) => settles(candidate));
     if (!rule || rules.length === MAX_RULES) return [];
     rules.push(rule);
