@@ -61,7 +61,7 @@ export function CallLine({
       <div className="row">
         <span className="call-mark">{mark}</span>
         <span id={sentenceId} className="call-action">
-          {call.status === 'ok' ? action.past : action.verb}{' '}
+          <span>{call.status === 'ok' ? action.past : action.verb}</span>{' '}
           {onOpenSubject ? (
             <button type="button" className="truncate" title="Open the file" onClick={onOpenSubject}>
               {subject}

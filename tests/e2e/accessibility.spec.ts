@@ -30,15 +30,15 @@ test('the chat and all that opens from it pass axe, at the narrowest width', asy
   await sluice.button('Other scope').click();
   await sluice.expectAccessible();
   await page.getByRole('menuitem', { name: 'This chat' }).click();
-  await expect(sluice.button('This')).toBeEnabled();
+  await expect(sluice.button(/\bThis$/)).toBeEnabled();
   await sluice.expectAccessible();
-  await sluice.button('This').click();
+  await sluice.button(/\bThis$/).click();
   await sluice.finished(4);
   await sluice.conversation.getByText('Overwrote').click();
   await sluice.expectAccessible();
 
   await sluice.button('Tools').click();
-  await sluice.button('Project').click();
+  await sluice.button(/^Project$/).click();
   await sluice.expectAccessible();
   await sluice.button('Model: scripted').click();
   await expect(page.getByRole('option', { name: 'other' })).toBeVisible();

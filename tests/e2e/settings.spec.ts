@@ -74,7 +74,7 @@ test('rules are added, tried, edited and revoked', async ({ sluice }) => {
   async function decision() {
     await page.getByLabel('Call', { exact: true }).selectOption('read_file');
     await page.getByLabel('Arguments').fill('{"path": "src/a.ts"}');
-    await sluice.button('Check').click();
+    await sluice.button(/^Check$/).click();
     return page.getByRole('status', { name: 'Decision' });
   }
   async function save() {
