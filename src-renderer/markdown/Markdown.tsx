@@ -1,7 +1,7 @@
 // Markdown becomes React elements, never HTML, so nothing that a model writes can turn into markup.
 import './markdown.css';
 import type { MarkedToken, Token, Tokens } from 'marked';
-import { Fragment, createElement, memo, useMemo, useState, type ReactNode } from 'react';
+import { Fragment, createElement, memo, useEffect, useMemo, useState, type ReactNode } from 'react';
 import { ErrorBoundary } from '#renderer/ui/ErrorBoundary.tsx';
 import { createBlockLexer } from './blocks.ts';
 import { CodeBlock } from './CodeBlock.tsx';
@@ -96,10 +96,31 @@ function render(token: MarkedToken): ReactNode {
 
 const Block = memo(({ token }: { token: Token }) => render(token as MarkedToken));
 
+const BLOCKS_PER_TASK = 100;
+
 function Blocks({ text }: { text: string }): ReactNode {
   const [lex] = useState(createBlockLexer);
   const blocks = useMemo(() => lex(text), [lex, text]);
-  return blocks.map((token, index) => <Block key={index} token={token} />);
+  // A long reply mounts a part at a time, while a blank of about the right height stands in for the rest.
+  const [limit, setLimit] = useState(BLOCKS_PER_TASK);
+  const rest = blocks
+    .slice(limit)
+    .map(({ raw }) => raw)
+    .join('');
+  const unfinished = blocks.length > limit;
+  useEffect(() => {
+    if (!unfinished) return undefined;
+    const timer = setTimeout(() => setLimit(limit + BLOCKS_PER_TASK));
+    return () => clearTimeout(timer);
+  }, [unfinished, limit]);
+  return (
+    <>
+      {blocks.slice(0, limit).map((token, index) => (
+        <Block key={index} token={token} />
+      ))}
+      {unfinished && <div style={{ height: `${rest.split('\n').length * 0.8}lh` }} />}
+    </>
+  );
 }
 
 export function Markdown({ text }: { text: string }): ReactNode {

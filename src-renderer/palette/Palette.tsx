@@ -7,6 +7,7 @@ import { Key } from '#renderer/ui/Button.tsx';
 import { matches } from '#renderer/ui/matches.ts';
 import { Modal } from '#renderer/ui/Modal.tsx';
 import { Empty } from '#renderer/ui/Status.tsx';
+import { autofocus } from './autofocus.ts';
 import { commandsFor, type PaletteCommand } from './commands.ts';
 
 const MOST_CHATS = 20;
@@ -54,7 +55,12 @@ export function Palette(): ReactNode {
         vimBindings={false}
         loop
       >
-        <Command.Input placeholder="Find a command or a chat" value={query} onValueChange={setQuery} />
+        <Command.Input
+          ref={autofocus}
+          placeholder="Find a command or a chat"
+          value={query}
+          onValueChange={setQuery}
+        />
         <Command.List label="Results">
           <Group heading="Commands" commands={commands} />
           <Group heading="Chats" commands={chats} />

@@ -5,6 +5,7 @@ import { openFile, usePane } from '#renderer/code/pane.ts';
 import { splitLine } from '#renderer/code/paths.ts';
 import { Modal } from '#renderer/ui/Modal.tsx';
 import { Empty, Failure, Loading } from '#renderer/ui/Status.tsx';
+import { autofocus } from './autofocus.ts';
 
 function close(): void {
   usePane.setState({ quickOpen: false });
@@ -46,6 +47,7 @@ export function QuickOpen(): ReactNode {
         }}
       >
         <Command.Input
+          ref={autofocus}
           placeholder="Find a file. Add :12 to go to a line"
           value={typed}
           onValueChange={(text) => {

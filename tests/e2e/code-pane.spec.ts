@@ -162,6 +162,27 @@ test('paths in a reply open the files that exist', async ({ sluice }) => {
   await sluice.expectAccessible();
 });
 
+test('a long reply shows to its end, with its last code coloured and ready to copy', async ({ sluice }) => {
+  await sluice.open();
+  const steps = Array.from({ length: 150 }, (_, step) => `Step:\n\n\`\`\`ts\nconst step = ${step};\n\`\`\``);
+  sluice.model.reply({ text: steps.join('\n\n') });
+  await sluice.send('How?');
+  const blocks = sluice.conversation.locator('.code-block');
+  await expect(blocks).toHaveCount(150);
+  await expect(blocks.last().locator('.hljs-number')).toHaveText('149');
+  await expect(sluice.button('Copy code', blocks.last())).toBeInViewport();
+});
+
+test('the palette takes typing at once, and opens the pane', async ({ sluice }) => {
+  const page = await sluice.open({ files: FILES });
+  await page.keyboard.press('ControlOrMeta+k');
+  await expect(page.getByRole('combobox')).toBeFocused();
+  await page.keyboard.type('pane: files');
+  await expect(page.getByRole('option')).toHaveCount(1);
+  await page.keyboard.press('Enter');
+  await expect(row(sluice, 'src')).toBeVisible();
+});
+
 test('a recent project opens from the sidebar, and one that is gone says so', async ({ sluice }) => {
   const page = await sluice.open({ files: FILES });
   const other = join(sluice.root, 'other');

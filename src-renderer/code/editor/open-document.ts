@@ -150,7 +150,11 @@ export class OpenDocument {
 
   async #createEditor(text: string): Promise<TextEditor> {
     const { TextEditor } = await import('./text-editor.ts');
-    return new TextEditor(this.path, text, () => this.#edited());
+    // Loading CodeMirror, reading a long text and drawing it would together make one long task.
+    await scheduler.yield();
+    const editor = new TextEditor(this.path, text, () => this.#edited());
+    await scheduler.yield();
+    return editor;
   }
 
   #edited(): void {

@@ -1,5 +1,5 @@
 import { FilePlus, FolderPlus, Search } from 'lucide-react';
-import { useMemo, useState, type ReactNode } from 'react';
+import { useDeferredValue, useMemo, useState, type ReactNode } from 'react';
 import { shortcut } from '#renderer/state/app.ts';
 import { Button, IconButton, Key } from '#renderer/ui/Button.tsx';
 import { Empty, Failure, Loading } from '#renderer/ui/Status.tsx';
@@ -12,7 +12,8 @@ import { rowsOf, type Row } from './rows.ts';
 
 /** `live` is false while some folders go unwatched. */
 export function Explorer({ live }: { live: boolean }): ReactNode {
-  const folders = useTree((tree) => tree.folders);
+  // Deferred, so that reading a huge listing and drawing it are tasks of their own.
+  const folders = useDeferredValue(useTree((tree) => tree.folders));
   const expanded = useTree((tree) => tree.expanded);
   const cursorPath = useTree((tree) => tree.cursor);
   const rows = useMemo(() => rowsOf(folders, expanded), [folders, expanded]);
