@@ -11,7 +11,8 @@ import { describe, peek, realPathOrSame, type Location } from '#main/workspace/l
 import { fold, isInside, show, withSlashes } from '#main/workspace/paths.ts';
 import { repositoryOf, upwardsFrom } from '#main/workspace/repository.ts';
 import { decide } from './decide.ts';
-import { isPath, lists, reads, writes, type PathEffect } from './effects.ts';
+import { changesPath, isPath, lists, reads, writes, type PathEffect } from './effects.ts';
+import type { Examined } from './examined.ts';
 import type { Judgement } from './judge.ts';
 import { PROTECTED_NAMES } from './protected.ts';
 
@@ -35,7 +36,8 @@ export function restrictionTest({
   effects,
   policy,
   context,
-}: Judgement): (effect: PathEffect) => boolean {
+  prepared,
+}: Examined): (effect: PathEffect) => boolean {
   const pathsOnly = {
     ...policy,
     permissions: {},
@@ -47,9 +49,16 @@ export function restrictionTest({
     { ...tool, level: 'full' as const },
     { ...context, mode: 'build' as const },
   ];
-  const allowed = new Set(
-    effects.filter(isPath).map(({ kind, path }) => `${kind === 'delete' ? 'write' : kind} ${path}`),
-  );
+  const allowed = new Set<string>();
+  for (const effect of [...effects.filter(isPath), ...(prepared.visits ?? [])].filter(
+    ({ kind }) => kind !== 'list',
+  )) {
+    // Git must be able to reach the file and, to replace it, to write in its folder.
+    for (const path of upwardsFrom(effect.path)) {
+      allowed.add(`read ${path}`);
+      if (changesPath(effect)) allowed.add(`write ${path}`);
+    }
+  }
   return (effect) =>
     !allowed.has(`${effect.kind} ${effect.path}`) &&
     decide(unasked, [effect], pathsOnly, building).verdict !== 'allow';
@@ -87,7 +96,7 @@ function linkedOutside<File extends Location>(files: File[]): File[] {
     .flat();
 }
 
-export function wallsFor(call: Judgement, survey: Survey): Walls {
+export function wallsFor(call: Examined, survey: Survey): Walls {
   const { policy, context } = call;
   const { workspace } = context;
   const isRestricted = restrictionTest(call);

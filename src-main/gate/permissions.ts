@@ -1,3 +1,4 @@
+import { hostname } from 'node:os';
 import { Emitter } from '#main/common/emitter.ts';
 import { newId } from '#main/common/ids.ts';
 import type { SettingsState, SettingsStore } from '#main/store/settings.ts';
@@ -7,6 +8,7 @@ import { expandHome } from '#main/workspace/paths.ts';
 import type { Rule } from '#preload/policy.ts';
 import type { SettingsChanges } from '#preload/settings.ts';
 import type { Grant } from './grants.ts';
+import { Pins } from './pins.ts';
 import { buildPolicy, type Policy } from './policy.ts';
 import { compileRules, isSameRule } from './rules.ts';
 
@@ -29,12 +31,14 @@ export async function trustFolder(settings: SettingsStore, path: string, trusted
 export class Permissions {
   /** Anything that a decision depends on may have changed. */
   readonly changed = new Emitter();
+  readonly pins: Pins;
   readonly #store: Store;
   readonly #policies = new WeakMap<SettingsState, Map<string, Policy>>();
   readonly #revocations = new Map<string, () => Promise<void>>();
 
   constructor(store: Store) {
     this.#store = store;
+    this.pins = new Pins(store);
     store.settings.changed.on(() => this.changed.emit());
   }
 
@@ -71,29 +75,50 @@ export class Permissions {
       grant.full && `tools.permissions.${grant.full}`,
       grant.rules && 'tools.rules',
       grant.folders && 'tools.trusted_dirs',
+      grant.machine && 'tools.no_sandbox_machines',
     ];
     const broken = settings.read().problems.some(({ severity }) => severity === 'error');
     return !broken && !keys.some((key) => key && settings.isOverridden(key));
   }
 
   /** Returns an id for `revoke`. */
-  async save({ scope, full, rules = [], folders = [] }: Grant, chatId: string | undefined): Promise<string> {
+  async save(grant: Grant, chatId: string | undefined): Promise<string> {
     const grantId = newId();
+    const save = (): Promise<void> => this.#save(grantId, grant, chatId);
+    if (!grant.pin) return save().then(() => grantId);
+    const unpin = await this.pins.accept(grant.pin, save);
+    const revoke = this.#revocations.get(grantId);
+    this.#revocations.set(grantId, async () => {
+      unpin();
+      await revoke?.();
+    });
+    return grantId;
+  }
+
+  async #save(
+    grantId: string,
+    { scope, full, machine, rules = [], folders = [] }: Grant,
+    chatId?: string,
+  ): Promise<void> {
     const withRules = (saved: Rule[]): Rule[] => [...saved, ...rules.filter((rule) => lacks(saved, rule))];
     const withoutRules = (saved: Rule[]): Rule[] => saved.filter((rule) => lacks(rules, rule));
     if (scope === 'chat') {
       await this.#changeRules(chatId, withRules);
       this.#revocations.set(grantId, () => this.#changeRules(chatId, withoutRules));
-      return grantId;
+      return;
     }
 
     const { settings } = this.#store;
     const levelKey = `tools.permissions.${full}`;
+    const otherMachines = (names: string[]): string[] => names.filter((name) => name !== hostname());
     let levelBefore: SettingsChanges = {};
     await settings.change(({ tools }) => {
       if (full) levelBefore = { [levelKey]: tools.permissions[full] ?? null };
       return {
         ...(full && { [levelKey]: 'full' }),
+        ...(machine && {
+          'tools.no_sandbox_machines': [...otherMachines(tools.no_sandbox_machines), hostname()],
+        }),
         ...(rules.length > 0 && { 'tools.rules': withRules(tools.rules) }),
         ...(folders.length > 0 && {
           'tools.trusted_dirs': [...new Set([...tools.trusted_dirs, ...folders])],
@@ -104,13 +129,13 @@ export class Permissions {
       settings.change(({ tools }) => ({
         // If the user has since turned the tool Off, it stays Off.
         ...(full && tools.permissions[full] === 'full' && levelBefore),
+        ...(machine && { 'tools.no_sandbox_machines': otherMachines(tools.no_sandbox_machines) }),
         ...(rules.length > 0 && { 'tools.rules': withoutRules(tools.rules) }),
         ...(folders.length > 0 && {
           'tools.trusted_dirs': tools.trusted_dirs.filter((dir) => !folders.includes(dir)),
         }),
       })),
     );
-    return grantId;
   }
 
   async revoke(grantId: string): Promise<void> {

@@ -12,6 +12,19 @@ export interface Placement {
   parts: CommandPreview['parts'];
 }
 
+export type Where = Pick<CommandEffect, 'sandboxed' | 'noSandbox'>;
+
+/** Where a program runs unless it asks to leave. */
+export async function usualPlace(
+  { policy, context }: Pick<Judgement, 'policy' | 'context'>,
+  shell: Shell,
+): Promise<Where> {
+  // Plan mode's promise rests on the sandbox, so it is used there even when it is turned off.
+  if (policy.shell_sandbox === 'off' && context.mode !== 'plan') return { sandboxed: false };
+  const support = await shell.sandboxSupport();
+  return support.works ? { sandboxed: true } : { sandboxed: false, noSandbox: support.reason };
+}
+
 /** Settles whether a command line would run in the sandbox. Whether it may run there is for `decide`. */
 export async function placeCommand(
   parts: readonly CommandPart[],
@@ -19,7 +32,7 @@ export async function placeCommand(
   { tool, policy, context }: Pick<Judgement, 'tool' | 'policy' | 'context'>,
   shell: Shell,
 ): Promise<Placement> {
-  const placed = (where: Pick<CommandEffect, 'sandboxed' | 'noSandbox'>): Placement => {
+  const placed = (where: Where): Placement => {
     const effects = parts.map((part): CommandEffect => ({ kind: 'command', ...part, ...where }));
     const standings = effects.map((effect) => {
       const { verdict, label } = decide(tool, [effect], policy, context);
@@ -28,10 +41,8 @@ export async function placeCommand(
     return { effects, sandboxed: where.sandboxed, parts: standings };
   };
 
-  // Plan mode's promise rests on the sandbox, so it is used there even when it is turned off.
-  if (policy.shell_sandbox === 'off' && context.mode !== 'plan') return placed({ sandboxed: false });
-  const support = await shell.sandboxSupport();
-  if (!support.works) return placed({ sandboxed: false, noSandbox: support.reason });
+  const usual = await usualPlace({ policy, context }, shell);
+  if (!usual.sandboxed) return placed(usual);
   if (wantsOut) return placed({ sandboxed: false });
   const outside = policy.rules.some(({ rule }) => rule.sandbox === false)
     ? placed({ sandboxed: false })

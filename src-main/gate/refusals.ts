@@ -107,6 +107,9 @@ function refusePath(effect: PathEffect, policy: Policy, context: Context): Decid
   return undefined;
 }
 
+const sandboxRequired = ({ noSandbox }: { noSandbox?: string }): Decider =>
+  guard(`tools.shell_sandbox requires the sandbox${noSandbox ? `, and there is none: ${noSandbox}` : '.'}`);
+
 function refuseCommand(effect: CommandEffect, policy: Policy, context: Context): Decider | undefined {
   if (effect.blocked) return { by: 'protection', label: 'blocked command', reason: effect.blocked };
   if (policy.shell_allowlist.length > 0) {
@@ -120,8 +123,7 @@ function refuseCommand(effect: CommandEffect, policy: Policy, context: Context):
       return guard(`${unlisted} is not in ${allowed}. Use those programs, or ask the user to add it.`);
   }
   if (effect.sandboxed) return undefined;
-  if (policy.shell_sandbox === 'require')
-    return guard('tools.shell_sandbox requires the sandbox for every command.');
+  if (policy.shell_sandbox === 'require') return sandboxRequired(effect);
   if (context.mode !== 'plan') return undefined;
   return { by: 'mode', label: 'Plan mode', reason: 'Plan mode runs commands only in the sandbox.' };
 }
@@ -129,7 +131,10 @@ function refuseCommand(effect: CommandEffect, policy: Policy, context: Context):
 function refuseByKind(effect: Effect, policy: Policy, context: Context): Decider | undefined {
   if (isPath(effect)) return refusePath(effect, policy, context);
   if (effect.kind === 'command') return refuseCommand(effect, policy, context);
-  if (effect.kind === 'git') return context.mode === 'plan' ? PLAN_MODE : undefined;
+  if (effect.kind === 'git') {
+    if (context.mode === 'plan') return PLAN_MODE;
+    return effect.noSandbox && policy.shell_sandbox === 'require' ? sandboxRequired(effect) : undefined;
+  }
   if (effect.kind !== 'host' || policy.allow_hosts.length === 0) return undefined;
   const isListed = policy.allow_hosts.some((pattern) => compileHost(pattern)(effect));
   return isListed ? undefined : guard(`${effect.host} is not in tools.allow_hosts.`);

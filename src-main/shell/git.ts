@@ -1,7 +1,13 @@
-// The one way to run the system's git.
 import { setTimeout } from 'node:timers/promises';
+// The one way to run the system's git.
+import { unlessAborted } from '#main/common/abort.ts';
 import { codeOf } from '#main/common/errors.ts';
+import { commandEnvironment } from './environment.ts';
+import { settles } from './launch.ts';
+import { Output } from './output.ts';
 import { startProcess, type Process, type ProcessOptions } from './process.ts';
+import type { Confinement } from './sandbox/sandbox.ts';
+import type { Shell } from './shell.ts';
 
 /** Settings that win over every configuration file. */
 export type GitConfig = Record<string, string>;
@@ -14,7 +20,6 @@ export interface GitPlace {
 }
 
 export interface GitChangeOptions extends Pick<ProcessOptions, 'input' | 'env'> {
-  signal: AbortSignal;
   config?: GitConfig;
 }
 
@@ -31,6 +36,10 @@ export class GitError extends Error {}
 
 const MAX_RECORD_CHARS = 100_000;
 const STOP_GRACE_MS = 2000;
+const MAX_COMPLAINT_CHARS = 3000;
+
+const SANDBOX_REMARK =
+  '\nGit ran in the sandbox. If a hook or signing needs more, use execute_command with outside_sandbox.';
 
 /** The other GIT_ variables could point git at another repository, index or program. */
 const KEPT_VARIABLE =
@@ -166,17 +175,45 @@ export async function readGit(
   return records;
 }
 
+/** The running call's own means of starting a program. */
+export interface GitRunner {
+  shell: Shell;
+  confinement: Confinement | undefined;
+  signal: AbortSignal;
+}
+
 /**
- * For every command that changes something, and so may run hooks and filters. Its output is dropped.
- * A pathspec needs `:(literal)` in front.
+ * For every command that changes something, and so may run hooks and filters: in the sandbox, given a
+ * confinement. Its output is dropped. A pathspec needs `:(literal)` in front.
  */
 export async function changeWithGit(
   { folder }: GitPlace,
   args: readonly string[],
-  options: GitChangeOptions,
+  { shell, confinement, signal }: GitRunner,
+  options: GitChangeOptions = {},
 ): Promise<void> {
-  options.signal.throwIfAborted();
-  const env = environment(options);
-  const child = startProcess('git', commandLine(folder, args), { env, input: options.input });
-  await follow(child, options, () => true);
+  signal.throwIfAborted();
+  const env = { ...(await commandEnvironment()), ...environment(options) };
+  const program = {
+    argv: ['git', ...commandLine(folder, args)],
+    cwd: folder,
+    env,
+    input: options.input,
+    merged: false,
+  };
+  const launched = await shell.launch(program, confinement);
+  const complaints = new Output(MAX_COMPLAINT_CHARS);
+  launched.stdout.resume();
+  launched.stderr.on('data', (chunk: Buffer) => complaints.add(chunk));
+  try {
+    const code = await unlessAborted(launched.finished, signal);
+    await settles(launched);
+    if (code === 0) return;
+    const { text } = complaints.excerpt({ maxChars: MAX_COMPLAINT_CHARS });
+    const where = confinement ? SANDBOX_REMARK : '';
+    throw new GitError((text.trim().replace(/^(fatal|error): /gm, '') || 'Git failed.') + where);
+  } finally {
+    // Whatever a hook left behind ends with it.
+    await launched.stop();
+  }
 }

@@ -1,11 +1,10 @@
 // Starting a program for the model, with or without a sandbox, so that all it starts can be ended.
-import type { ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import { constants } from 'node:os';
 import type { Readable } from 'node:stream';
 import { setTimeout } from 'node:timers/promises';
 import { findBash } from './environment.ts';
-import { spawnProcess, type SpawnOptions } from './process.ts';
+import { spawnProcess, type ChildProcess, type SpawnOptions } from './process.ts';
 import { endTree, treeOf } from './tree.ts';
 
 const SURVIVOR_CHECK_MS = 250;
@@ -55,6 +54,13 @@ export async function exitStatus(child: ChildProcess): Promise<number> {
   return code ?? 128 + constants.signals[signal];
 }
 
+/** Once a process is gone its id may be another's, which must not be stopped in its place. */
+export function unlessOver(ended: Promise<void>, stop: () => Promise<void>): () => Promise<void> {
+  let isOver = false;
+  void ended.then(() => (isOver = true));
+  return async () => (isOver ? undefined : stop());
+}
+
 function hasGroup(pid: number): boolean {
   try {
     return process.platform !== 'win32' && process.kill(-pid, 0);
@@ -83,7 +89,7 @@ export async function launchPlain(program: Program): Promise<Launched> {
     for (const stream of [stdout, stderr]) stream.destroy();
     await ended;
   };
-  return { pid, stdout, stderr, finished: exitStatus(child), ended, stop };
+  return { pid, stdout, stderr, finished: exitStatus(child), ended, stop: unlessOver(ended, stop) };
 }
 
 /** Waits a moment for the last output. False if something that the program started lives on. */

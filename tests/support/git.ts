@@ -46,9 +46,9 @@ export function writeScript(path: string, body: string) {
   return path;
 }
 
-/** A harmless program that leaves a mark when it runs, and passes its input on. */
-export function markerProgram(body = 'cat') {
-  const mark = join(tempFolder(), 'ran');
+/** A harmless program that leaves a mark when it runs, and passes its input on. A sandboxed one needs a `folder` within reach. */
+export function markerProgram(body = 'cat', folder = tempFolder()) {
+  const mark = join(folder, 'ran');
   return { mark, path: writeScript(`${mark}.sh`, `: > '${mark}'\n${body}`), hasRun: () => existsSync(mark) };
 }
 

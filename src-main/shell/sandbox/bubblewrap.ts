@@ -8,7 +8,7 @@ import { firstLine } from '#main/common/words.ts';
 import { scratchWorkspace } from '#main/store/home.ts';
 import type { DryRun, SandboxSupport } from '#preload/shell.ts';
 import { findSystemProgram } from '../environment.ts';
-import { exitStatus, start, type Launched, type Program } from '../launch.ts';
+import { exitStatus, start, unlessOver, type Launched, type Program } from '../launch.ts';
 import { startProcess } from '../process.ts';
 import { endTree } from '../tree.ts';
 import { dryRun } from './dry-run.ts';
@@ -154,11 +154,11 @@ export class Bubblewrap implements Sandbox {
       stderr: child.stderr,
       finished: Promise.race([reported, ended.then(() => status)]),
       ended,
-      async stop() {
+      stop: unlessOver(ended, async () => {
         await endTree(child.pid, true);
         for (const stream of [child.stdout, child.stderr]) stream.destroy();
         await ended;
-      },
+      }),
     };
   }
 

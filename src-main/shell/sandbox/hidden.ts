@@ -52,10 +52,25 @@ export function userFolders(): string[] {
     .map(({ name }) => join(home, name));
 }
 
-/** Installations that the environment points to, which must stay visible wherever they are. */
+/** Settings are often links into a folder of dot files, and git without its settings knows no author. */
+function linkedSettings(): string[] {
+  const folders = ['', '.config', '.config/git']
+    .map((name) => join(homedir(), name))
+    .filter((path) => peek(realPathOrSame(path))?.isDirectory());
+  const links = folders.flatMap((folder) =>
+    readdirSync(folder, { withFileTypes: true }).filter((entry) => entry.isSymbolicLink()),
+  );
+  return links
+    .filter(({ name, parentPath }) => name.startsWith('.') || parentPath !== folders[0])
+    .map(({ name, parentPath }) => realPathOrSame(join(parentPath, name)));
+}
+
+/** Installations and settings that the environment points to, which must stay visible wherever they are. */
 export function toolchainFolders(env: NodeJS.ProcessEnv, hidden: readonly string[]): string[] {
   const named = Object.entries(env).filter(([name]) =>
-    /(?<!^XDG_.*)_(HOME|ROOT|PREFIX)$|^(GOROOT|GOPATH|VIRTUAL_ENV)$/.test(name),
+    /(?<!^XDG_.*)_(HOME|ROOT|PREFIX)$|^(GOROOT|GOPATH|VIRTUAL_ENV|GIT_CONFIG_GLOBAL|SSL_CERT_FILE|NODE_EXTRA_CA_CERTS)$/.test(
+      name,
+    ),
   );
   const isHidden = (path: string): boolean => hidden.some((folder) => isInside(folder, path));
   // A program in `bin` needs the `lib` beside it.
@@ -65,6 +80,7 @@ export function toolchainFolders(env: NodeJS.ProcessEnv, hidden: readonly string
       : folder;
   const folders = [
     ...(env.PATH ?? '').split(delimiter).map(installation),
+    ...linkedSettings(),
     ...named.map(([, value = '']) => value),
   ];
   const wanted = folders.filter((folder) => isAbsolute(folder) && isHidden(folder) && peek(folder));

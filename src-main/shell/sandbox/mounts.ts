@@ -13,7 +13,7 @@ export const CACHE = '/run/sluice-cache';
 
 type Mount = { path: string } & (
   | { kind: 'writable' | 'read-only' | 'toolchain' | 'scratch' }
-  | { kind: 'hidden'; blank: boolean }
+  | { kind: 'hidden'; blank: boolean; isCover?: true }
   | { kind: 'private'; source: string }
   | { kind: 'overlay'; args: string[] }
 );
@@ -60,7 +60,7 @@ function mountsOf({ confinement, sluiceHome, folders, env, overlay }: View): Mou
   return [
     ...as('scratch', overlay ? [...scratch, CACHE] : scratch.filter((path) => path !== '/tmp')),
     ...(overlay ? [] : lasting),
-    ...covers.map((path): Mount => ({ kind: 'hidden', path, blank: false })),
+    ...covers.map((path): Mount => ({ kind: 'hidden', path, blank: true, isCover: true })),
     ...as('toolchain', toolchains),
     ...(overlay
       ? [
@@ -91,7 +91,7 @@ export function mountArguments(view: View, firstFd: number): { args: string[]; f
     const around = placed.findLast((other) => isInside(other.path, path));
     if (mount.kind === 'hidden') {
       const isStem =
-        around?.path === '/tmp' && around.kind !== 'writable' && dirname(path) === '/tmp' && !mount.blank;
+        around?.path === '/tmp' && around.kind !== 'writable' && dirname(path) === '/tmp' && mount.isCover;
       const isGone =
         around !== undefined && ['hidden', 'scratch', 'private'].includes(around.kind) && !isStem;
       const stats = isGone ? undefined : peek(path);
@@ -99,7 +99,7 @@ export function mountArguments(view: View, firstFd: number): { args: string[]; f
       if (stats.isDirectory()) sealAtEnd.push('--remount-ro', path);
       args.push(
         ...(stats.isDirectory()
-          ? ['--tmpfs', path]
+          ? ['--perms', mount.blank ? '755' : '000', '--tmpfs', path]
           : ['--ro-bind', mount.blank ? view.folders.blank : view.folders.sealed, path]),
       );
     } else if (mount.kind === 'scratch') args.push('--tmpfs', path);

@@ -1,9 +1,8 @@
-import type { ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import { connect, createServer, type AddressInfo, type Server, type Socket } from 'node:net';
 import { createProxy, type Destination } from '#main/net/proxy.ts';
 import { splice } from '#main/net/splice.ts';
-import { spawnProcess } from '../process.ts';
+import { spawnProcess, type ChildProcess } from '../process.ts';
 import { treeOf } from '../tree.ts';
 import { holderTest, Listeners } from './ports.ts';
 import type { RelayRequest } from './relay.worker.ts';

@@ -24,6 +24,8 @@ export interface Checkout extends Prepared {
   /** For git. Undefined if there is nothing to do. */
   args: string[] | undefined;
   input?: string;
+  /** What the new branch is to track. */
+  upstream?: string;
   done: string;
   outcome?: string;
 }
@@ -85,15 +87,16 @@ async function destinationOf(
   repository: Repository,
   ref: string,
   signal: AbortSignal,
-): Promise<{ id: string; args: string[]; where: string }> {
+): Promise<{ id: string; args: string[]; where: string; upstream?: string }> {
   const branches = await listBranches(repository, signal);
   const local = branches.find(({ name, remote }) => !remote && name === ref);
   if (local) return { id: local.id, args: ['--no-guess', '--', ref], where: ref };
   const commit = await findCommit(repository, ref, signal);
   const [remote, rival] = branches.filter(({ name, remote }) => remote && name.replace(/^.*?\//, '') === ref);
   if (!commit && remote && !rival) {
-    const args = [`--create=${ref}`, '--track', `refs/remotes/${remote.name}`];
-    return { id: remote.id, args, where: `a new branch ${ref}, tracking ${remote.name}` };
+    const upstream = `refs/remotes/${remote.name}`;
+    const args = [`--create=${ref}`, '--no-track', upstream];
+    return { id: remote.id, args, upstream, where: `a new branch ${ref}, tracking ${remote.name}` };
   }
   if (!commit)
     throw new Error(`${ref} names no branch or commit. Set create to make a branch; paths restores files.`);
@@ -107,7 +110,7 @@ export async function planSwitch(
 ): Promise<Checkout> {
   const operation = operationIn(repository);
   if (operation) throw new Error(`A ${operation} is in progress. It must be finished or aborted first.`);
-  const [head, { id, args, where }] = await Promise.all([
+  const [head, { id, args, where, upstream }] = await Promise.all([
     findCommit(repository, 'HEAD', signal),
     destinationOf(repository, ref, signal),
   ]);
@@ -125,7 +128,7 @@ export async function planSwitch(
   await describeVisits(draft, visits);
   if (differences.length > 0) await draft.diff({ sides, paths: ['.'], signal });
   const done = `Switched to ${where}; ${outcome} changed.`;
-  return { ...draft.finish(), visits, args: ['switch', '--quiet', ...args], done, outcome };
+  return { ...draft.finish(), visits, args: ['switch', '--quiet', ...args], upstream, done, outcome };
 }
 
 /** From a commit, or else from the index. A file that the source lacks is left alone. */

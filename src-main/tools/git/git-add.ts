@@ -10,7 +10,7 @@ import type { Location } from '#main/workspace/locate.ts';
 import { PreviewDraft } from './preview.ts';
 import { printable } from './report.ts';
 import {
-  changesRepository,
+  changingRepository,
   isAtOrBelow,
   locateName,
   lookAtEach,
@@ -51,11 +51,11 @@ export const gitAdd = defineTool({
   preset: 'write',
   schema: z.object({ paths: pathsSchema.optional(), path: pathSchema.optional() }),
 
-  plan({ paths = [], path }, { workspace, locate }) {
-    const targets = [...paths, ...(path ? [path] : [])].map((spelt) => locate(spelt, UNFOLLOWED));
+  async plan({ paths = [], path }, context) {
+    const targets = [...paths, ...(path ? [path] : [])].map((spelt) => context.locate(spelt, UNFOLLOWED));
     if (targets.length === 0) throw new UsageError('git_add needs paths. ["."] stages everything.');
     const action = { verb: 'Stage', past: 'Staged', subject: targets.map(({ shown }) => shown).join(', ') };
-    return { action, effects: [...targets.map(reads), changesRepository(workspace)], workspace, targets };
+    return { action, ...(await changingRepository(context, ...targets.map(reads))), targets };
   },
 
   async prepare(plan, { signal }) {
@@ -93,13 +93,13 @@ export const gitAdd = defineTool({
     };
   },
 
-  async run({ repository, names, nested }, { signal }) {
+  async run({ repository, names, nested }, context) {
     const notice =
       nested > 0 ? `Left out: ${count(nested, 'nested repository', 'nested repositories')}.` : '';
     if (names.length === 0) return { output: 'Nothing to stage.', notice, outcome: 'nothing' };
     // Unlike `git add`, this takes exactly the files that were shown, and nothing that has appeared since.
     const args = ['update-index', '--add', '--remove', '--replace', '-z', '--stdin'];
-    await changeWithGit(repository, args, { signal, input: names.map((name) => `${name}\0`).join('') });
+    await changeWithGit(repository, args, context, { input: names.map((name) => `${name}\0`).join('') });
     return { output: `Staged ${count(names.length, 'file')}.`, notice, outcome: count(names.length, 'file') };
   },
 });

@@ -7,7 +7,7 @@ import type { Repository } from '#main/shell/git-repository.ts';
 import { changeWithGit } from '#main/shell/git.ts';
 import { listBranches, readCommit } from './history.ts';
 import { PreviewDraft } from './preview.ts';
-import { branchSchema, changesRepository, openRepository } from './repository.ts';
+import { branchSchema, changingRepository, openRepository } from './repository.ts';
 
 async function reportBranches(repository: Repository, { limits, signal }: RunContext): Promise<Result> {
   const branches = await listBranches(repository, signal);
@@ -32,11 +32,12 @@ export const gitBranch = defineTool({
   longResult: true,
   schema: z.object({ name: branchSchema.optional() }),
 
-  plan({ name }, { workspace, locate }) {
+  async plan({ name }, context) {
     const action = name
       ? { verb: 'Create branch', past: 'Created branch', subject: name }
       : { verb: 'List branches', past: 'Listed branches' };
-    return { action, effects: [name ? changesRepository(workspace) : lists(locate('.'))], workspace, name };
+    const listing = { effects: [lists(context.locate('.'))], workspace: context.workspace };
+    return { action, ...(name ? await changingRepository(context) : listing), name };
   },
 
   async prepare(plan, context) {
@@ -53,9 +54,7 @@ export const gitBranch = defineTool({
 
   async run({ repository, name, start }, context) {
     if (!name || !start) return reportBranches(repository, context);
-    await changeWithGit(repository, ['branch', '--no-track', '--', name, start.id], {
-      signal: context.signal,
-    });
+    await changeWithGit(repository, ['branch', '--no-track', '--', name, start.id], context);
     return { output: `Created ${name} at ${start.shortId}. git_checkout switches to it.` };
   },
 });

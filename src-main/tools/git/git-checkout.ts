@@ -6,7 +6,7 @@ import { changeWithGit } from '#main/shell/git.ts';
 import { planNewBranch, planRestore, planSwitch } from './checkout.ts';
 import {
   branchSchema,
-  changesRepository,
+  changingRepository,
   openRepository,
   pathsSchema,
   refSchema,
@@ -26,19 +26,18 @@ export const gitCheckout = defineTool({
     paths: pathsSchema.optional(),
   }),
 
-  plan({ ref, create = false, paths = [] }, { workspace, locate }) {
+  async plan({ ref, create = false, paths = [] }, context) {
     if (!ref && paths.length === 0) throw new UsageError('git_checkout needs ref, paths or both.');
     if (create && (paths.length > 0 || !branchSchema.safeParse(ref).success))
       throw new UsageError('With create, give the new branch’s name as ref, and no paths.');
-    const targets = paths.map((path) => locate(path, UNFOLLOWED));
+    const targets = paths.map((path) => context.locate(path, UNFOLLOWED));
     const names = targets.map(({ shown }) => shown).join(', ');
     const place = create ? 'new branch' : '';
     const action = names
       ? { verb: 'Restore', past: 'Restored', subject: ref ? `${names} from ${ref}` : names }
       : { verb: `Switch to ${place}`.trim(), past: `Switched to ${place}`.trim(), subject: ref };
     // Which files change is known only once git has been asked.
-    const effects = [...targets.map(lists), changesRepository(workspace)];
-    return { action, effects, workspace, ref, create, targets };
+    return { action, ...(await changingRepository(context, ...targets.map(lists))), ref, create, targets };
   },
 
   async prepare(plan, { signal }) {
@@ -50,8 +49,14 @@ export const gitCheckout = defineTool({
     return { ...checkout, repository, visits: [...visits, ...checkout.visits] };
   },
 
-  async run({ repository, args, input, done, outcome }, { signal }) {
-    if (args) await changeWithGit(repository, args, { signal, input });
+  async run({ repository, args, input, upstream, done, outcome }, context) {
+    if (args) await changeWithGit(repository, args, context, { input });
+    // This writes git's configuration, which the sandbox keeps read-only, and runs no hook.
+    if (upstream)
+      await changeWithGit(repository, ['branch', '--quiet', `--set-upstream-to=${upstream}`], {
+        ...context,
+        confinement: undefined,
+      });
     return { output: done, outcome };
   },
 });

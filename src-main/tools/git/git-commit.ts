@@ -6,7 +6,7 @@ import { readStatus, type GitEntry, type GitStatus } from '#main/shell/git-statu
 import { changeWithGit } from '#main/shell/git.ts';
 import { readCommit } from './history.ts';
 import { PreviewDraft } from './preview.ts';
-import { changesRepository, locateName, lookAtEach, openRepository } from './repository.ts';
+import { changingRepository, locateName, lookAtEach, openRepository } from './repository.ts';
 
 const HOOKS = [
   'pre-commit',
@@ -43,9 +43,9 @@ export const gitCommit = defineTool({
   preset: 'write',
   schema: z.object({ message: z.string().trim().min(1).max(50_000) }),
 
-  plan({ message }, { workspace }) {
+  async plan({ message }, context) {
     const action = { verb: 'Commit', past: 'Committed', subject: firstLine(message, 100) };
-    return { action, effects: [changesRepository(workspace)], workspace, message };
+    return { action, ...(await changingRepository(context)), message };
   },
 
   async prepare(plan, { signal }) {
@@ -70,10 +70,10 @@ export const gitCommit = defineTool({
     return { ...draft.finish(), repository, visits: [...visits, ...named], branch, files };
   },
 
-  async run({ repository, message, branch, files }, { signal }) {
+  async run({ repository, message, branch, files }, context) {
     const args = ['commit', '--quiet', '--cleanup=whitespace', '--file=-'];
-    await changeWithGit(repository, args, { signal, input: message });
-    const commit = await readCommit(repository, 'HEAD', signal);
+    await changeWithGit(repository, args, context, { input: message });
+    const commit = await readCommit(repository, 'HEAD', context.signal);
     return {
       output: `Committed ${files} to ${branch}: ${commit.shortId} ${commit.message[0]}`,
       outcome: `${commit.shortId} · ${files}`,

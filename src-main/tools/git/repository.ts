@@ -1,9 +1,10 @@
-// What every git tool starts from: the workspace's repository, and paths and refs as git should get them.
 import { readFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import * as z from 'zod';
 import { reads, type GitEffect, type PathEffect } from '#main/gate/effects.ts';
+// What every git tool starts from: the workspace's repository, and paths and refs as git should get them.
+import type { Plan, PlanContext } from '#main/gate/tool.ts';
 import { findRepository, type Repository } from '#main/shell/git-repository.ts';
 import { describe, locate, peek, realPathOrSame, type Location } from '#main/workspace/locate.ts';
 import { below, isInside, show } from '#main/workspace/paths.ts';
@@ -35,10 +36,15 @@ export const pathsSchema = z.preprocess(
 /** Git keeps a link as a link, so a path never means its target. */
 export const UNFOLLOWED = { follow: false };
 
-export const changesRepository = (workspace: string): GitEffect => ({
-  kind: 'git',
-  repository: repositoryOf(workspace) ?? workspace,
-});
+/** The part of a plan for a change that git makes, with whatever hooks it runs. */
+export async function changingRepository(
+  { workspace, sandbox }: PlanContext,
+  ...paths: PathEffect[]
+): Promise<Pick<Plan, 'effects' | 'program'> & { workspace: string }> {
+  const { sandboxed, noSandbox } = await sandbox();
+  const effect: GitEffect = { kind: 'git', repository: repositoryOf(workspace) ?? workspace, noSandbox };
+  return { effects: [...paths, effect], program: { sandboxed, background: false }, workspace };
+}
 
 /** Whether the history is this work tree's own. A `.git` file or link can point at anyone's. */
 async function ownsHistory({ root, gitFolder, commonFolder, settings }: Repository): Promise<boolean> {

@@ -254,7 +254,7 @@ describe('on generated calls and rules', () => {
   });
   const effects = fc.array(effect, { minLength: 1, maxLength: 3 });
   const strictness = (...args) => ['allow', 'ask', 'deny'].indexOf(verdict(...args));
-  const holds = (property) => fc.assert(property, { seed: 7, numRuns: 1500 });
+  const holds = (property) => void fc.assert(property, { seed: 7, numRuns: 1500 });
 
   test('a call is as strict as its strictest effect, in any order of rules', () => {
     holds(

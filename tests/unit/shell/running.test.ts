@@ -107,6 +107,12 @@ describe.each(['prefer', 'off'])('with the sandbox on %s', (shell_sandbox) => {
   });
 });
 
+test('a redirect to nul is caught before it makes a file', async () => {
+  const s = startShell();
+  expect((await s.run('echo x 2>nul')).output).toContain('/dev/null');
+  expect(await s.printed('echo "2>nul"; ls')).toBe('2>nul');
+});
+
 test.each([
   [{ headLines: 2 }, '1\n2\n[… 7 lines left out …]'],
   [{ tailLines: 1 }, '[… 8 lines left out …]\n9'],

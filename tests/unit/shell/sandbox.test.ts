@@ -65,7 +65,8 @@ describe('a script in the sandbox', () => {
       '.ssh/id_test': 'PRIVATE',
       '.netrc': 'PRIVATE',
       'other/notes': 'PRIVATE',
-      '.config/note': 'plain\n',
+      '.config/note': { link: '../dotfiles/note' },
+      'dotfiles/note': 'plain\n',
       'kit/bin/hello': '#!/bin/sh\ncat "$HOME/kit/lib/text"',
       'kit/lib/text': 'hello\n',
     });
@@ -146,6 +147,33 @@ describe('git in the sandbox', () => {
       '.env\n.git\n.gitignore\na',
     );
     expect(git('log', '--format=%s')).toBe('first');
+  });
+
+  test('never records a hidden file as emptied or deleted', async () => {
+    const s = startShell({
+      files: { '.env': 'KEY=1', 'vault/a': 'a' },
+      tools: { rules: [{ action: 'deny', path: 'vault' }] },
+    });
+    const git = gitIn(s.workspace);
+    git('add', '.');
+    await s.run('git add -A; git add -u; git add vault; git commit -qam first');
+    expect([git('show', ':.env'), git('show', ':vault/a')]).toEqual(['KEY=1', 'a']);
+  });
+
+  test('runs the hooks of the git tools too', async () => {
+    const s = startShell({ files: { a: 'a', '.gitignore': '.env', '.env': 'KEY=1' } });
+    const git = gitIn(s.workspace);
+    writeTree(s.workspace, {
+      '.git/hooks/pre-commit': '#!/bin/sh\ncat .env > seen; touch ../escaped; exit 0',
+    });
+    chmodSync(s.path('.git/hooks/pre-commit'), 0o755);
+    await s.call('git_add', { paths: ['a'] });
+    await s.call('git_commit', { message: 'first' });
+    expect([git('log', '--format=%s'), s.read('seen'), existsSync(join(s.root, 'escaped'))]).toEqual([
+      'first',
+      '',
+      false,
+    ]);
   });
 
   test.each(['linked', 'main/sub'])(

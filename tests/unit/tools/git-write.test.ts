@@ -65,7 +65,7 @@ describe('git_add', () => {
 describe('git_commit', () => {
   test('shows the branch, hooks, message and diff, and commits that', async () => {
     const s = startInRepository({ a: 'one\n' }, { asking: true });
-    const hook = markerProgram('');
+    const hook = markerProgram('', s.path('.git'));
     writeScript(s.path('.git/hooks/pre-commit'), hook.path);
     s.write({ a: 'two\n' });
     s.git('add', 'a');
@@ -126,7 +126,7 @@ describe('git_commit', () => {
     s.git('add', 'a');
     expect(await s.call('git_commit', { message: 'm' })).toMatchObject({
       status: 'error',
-      reason: 'a\nfailed',
+      reason: expect.stringMatching(/^a\nfailed\nGit ran in the sandbox/),
     });
   });
 });
@@ -270,7 +270,7 @@ describe('every writing tool', () => {
     const s = start({ tools: { executor: { timeout: how === 'Stop' ? 60 : 3 } } });
     const lock = join(s.workspace, '.git/index.lock');
     // Stalls for as long as git holds the lock.
-    const filter = markerProgram(`while [ -e '${lock}' ]; do sleep 0.05; done`);
+    const filter = markerProgram(`while [ -e '${lock}' ]; do sleep 0.05; done`, s.path('.git'));
     s.write({ '.gitattributes': 'a filter=slow\n' });
     s.git('config', 'filter.slow.clean', filter.path);
     const stopper = new AbortController();
