@@ -33,8 +33,8 @@ test('the tree follows the disk and git, and works from the keyboard', async ({ 
   writeFileSync(join(sluice.project, 'src/cart.ts'), 'changed\n');
   writeFileSync(join(sluice.project, 'src/new.ts'), '');
   rmSync(join(sluice.project, 'src/total.ts'));
-  await expect(row(sluice, 'cart.ts, modified')).toHaveText('cart.tsM');
-  await expect(row(sluice, 'new.ts, untracked')).toHaveText('new.tsU');
+  await expect(row(sluice, 'cart.ts, modified').locator('[data-letter=M]')).toBeVisible();
+  await expect(row(sluice, 'new.ts, untracked').locator('[data-letter=U]')).toBeVisible();
   await expect(row(sluice, 'src, holds changes')).toBeVisible();
   await expect(page.getByRole('treeitem', { name: 'total.ts' })).toBeHidden();
   for (const key of ['ArrowRight', 'Enter']) await page.keyboard.press(key);

@@ -55,7 +55,7 @@ export function TreeRow({ row, index, isCursor }: { row: Row; index: number; isC
         <Literal>{row.name}</Literal>
         {error && <span className="bad"> {error}</span>}
       </span>
-      {mark && <span className="git-mark">{LETTERS[mark]}</span>}
+      {mark && <span className="git-mark" data-letter={LETTERS[mark]} />}
     </div>
   );
 }
