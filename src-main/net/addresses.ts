@@ -1,4 +1,5 @@
 import { BlockList, isIP } from 'node:net';
+import { unescape } from 'node:querystring';
 
 /** Nothing in these is on the public internet. The list also matches IPv4 addresses that are mapped into IPv6. */
 const LOCAL_RANGES = [
@@ -37,4 +38,20 @@ for (const range of LOCAL_RANGES) {
 export function isLocalHost(host: string): boolean {
   const plain = host.toLowerCase().replace(/^\[|\]$|\.$|%.*/g, '');
   return isIP(plain) ? local.check(plain, familyOf(plain)) : LOCAL_NAME.test(plain);
+}
+
+/** Includes 0.0.0.0, which servers print as their address and which reaches this machine too. */
+export function isLoopback({ hostname }: URL): boolean {
+  return /^((.+\.)?localhost\.?|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/.test(hostname);
+}
+
+/** Without the brackets of an IPv6 address. */
+export const bareHost = ({ hostname }: URL): string => hostname.replace(/^\[|\]$/g, '');
+
+export const portOf = (url: URL): number => Number(url.port) || (url.protocol === 'http:' ? 80 : 443);
+
+/** The user and password of a URL as a header's value, if it has any. */
+export function basicCredentials({ username, password }: URL): string | undefined {
+  if (!username && !password) return undefined;
+  return `Basic ${Buffer.from(unescape(`${username}:${password}`)).toString('base64')}`;
 }

@@ -1,6 +1,8 @@
 // The one HTTP client. It follows no redirect, so a key goes only to the address it was meant for.
-import { Agent, EnvHttpProxyAgent, request } from 'undici';
+import { Agent, ProxyAgent, request } from 'undici';
 import type { Dispatcher } from 'undici';
+import { pinnedTo, type Route } from './route.ts';
+import { proxyFor } from './user-proxy.ts';
 
 export interface HttpRequest {
   method?: 'GET' | 'POST';
@@ -24,23 +26,20 @@ const OPTIONS: Agent.Options = {
 };
 
 const direct = new Agent(OPTIONS);
-let proxied: Dispatcher | undefined;
+const proxied = new Map<string, Dispatcher>();
 
-export async function send(address: string, options: HttpRequest = {}): Promise<HttpResponse> {
+/** With no `route`, the address is one that the user configured, and is taken on trust. */
+export async function send(address: string, options: HttpRequest = {}, route?: Route): Promise<HttpResponse> {
   const url = new URL(address);
-  return request(url, { ...options, dispatcher: isLoopback(url) ? direct : proxyAgent() });
+  const proxy = route ? route.proxy : await proxyFor(url);
+  if (proxy || !route) return request(url, { ...options, dispatcher: proxy ? agentFor(proxy) : direct });
+  // An agent of its own, since a pooled connection may lead to an address that this request did not check.
+  const pinned = new Agent({ ...OPTIONS, connect: pinnedTo(route.addresses) });
+  return request(url, { ...options, dispatcher: pinned }).finally(() => void pinned.close());
 }
 
-/** Includes 0.0.0.0, which servers print as their address and which reaches this machine too. */
-export function isLoopback({ hostname }: URL): boolean {
-  return /^((.+\.)?localhost\.?|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/.test(hostname);
-}
-
-/** Made on first use, so that a mistyped proxy cannot get in the way of a local server. */
-function proxyAgent(): Dispatcher {
-  try {
-    return (proxied ??= new EnvHttpProxyAgent(OPTIONS));
-  } catch {
-    throw new Error('HTTP_PROXY and HTTPS_PROXY must be URLs, such as http://proxy.example:3128');
-  }
+function agentFor({ href }: URL): Dispatcher {
+  const agent = proxied.get(href) ?? new ProxyAgent({ ...OPTIONS, uri: href });
+  proxied.set(href, agent);
+  return agent;
 }

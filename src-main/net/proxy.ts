@@ -1,40 +1,47 @@
 // The sandbox's way out: an HTTP proxy that asks before each connection.
-import { lookup } from 'node:dns/promises';
 import { once } from 'node:events';
 import { createServer, request, type IncomingMessage, type ServerResponse } from 'node:http';
 import { connect, type Socket } from 'node:net';
 import { messageOf } from '#main/common/errors.ts';
-import { isLocalHost } from './addresses.ts';
+import { bareHost, basicCredentials, portOf } from './addresses.ts';
+import { findRoute, pinnedTo, type Destination, type Route } from './route.ts';
 import { splice } from './splice.ts';
 
-export interface Destination {
-  host: string;
-  port: number;
-  /** This machine or a private network. */
-  local: boolean;
-}
+export type { Destination };
 
 type Permits = (destination: Destination, client: Socket) => Promise<boolean>;
 
 class NotAllowed extends Error {}
 
-async function dial(url: URL, defaultPort: number, client: Socket, permits: Permits): Promise<Socket> {
-  const host = url.hostname.replace(/^\[|\]$/g, '');
-  const destination = { host, port: Number(url.port) || defaultPort, local: isLocalHost(host) };
-  const refusal = new NotAllowed(`Sluice's sandbox did not allow a connection to ${host}.`);
-  // Even looking a name up tells its owner something, so that too waits for a yes.
-  if (!(await permits(destination, client))) throw refusal;
-  const addresses = await lookup(host, { all: true });
-  const provesLocal = !destination.local && addresses.some(({ address }) => isLocalHost(address));
-  if (provesLocal && !(await permits({ ...destination, local: true }, client))) throw refusal;
-  // The addresses that were checked, not those of a second look-up.
-  const socket = connect({
-    host,
-    port: destination.port,
-    autoSelectFamily: true,
-    lookup: (_host, _options, answer) => answer(null, addresses),
-  });
+/** Connects to the host itself, or to the user's own proxy. */
+async function dial(url: URL, { proxy, addresses }: Route): Promise<Socket> {
+  if (proxy?.protocol === 'socks5:') throw new Error('The sandbox cannot go through a SOCKS proxy.');
+  const place = { host: bareHost(proxy ?? url), port: portOf(proxy ?? url) };
+  const socket =
+    proxy?.protocol === 'https:'
+      ? (await import('node:tls')).connect(place)
+      : connect({ ...place, ...(!proxy && pinnedTo(addresses)) });
   await once(socket, 'connect');
+  return socket;
+}
+
+function headersFor(proxy: URL | undefined): Record<string, string> {
+  const credentials = proxy && basicCredentials(proxy);
+  return credentials ? { 'proxy-authorization': credentials } : {};
+}
+
+async function openTunnel(url: URL, route: Route): Promise<Socket> {
+  const socket = await dial(url, route);
+  if (!route.proxy) return socket;
+  const path = `${url.hostname}:${portOf(url)}`;
+  const headers = { host: path, ...headersFor(route.proxy) };
+  const asking = request({ method: 'CONNECT', path, headers, createConnection: () => socket }).end();
+  const [{ statusCode }, , early] = (await once(asking, 'connect')) as [IncomingMessage, Socket, Buffer];
+  if (statusCode !== 200) {
+    socket.destroy();
+    throw new Error(`The proxy answered ${statusCode}.`);
+  }
+  socket.unshift(early);
   return socket;
 }
 
@@ -42,16 +49,16 @@ const statusOf = (error: unknown): number => (error instanceof NotAllowed ? 403 
 
 /** Returns the function that serves one client. */
 export function createProxy(permits: Permits): (client: Socket) => void {
+  const routeFor = (url: URL, client: Socket): Promise<Route> =>
+    findRoute(url, async (destination) => {
+      if (!(await permits(destination, client)))
+        throw new NotAllowed(`Sluice's sandbox did not allow a connection to ${destination.host}.`);
+    });
+
   async function tunnel({ url }: IncomingMessage, client: Socket, early: Buffer): Promise<void> {
     try {
-      // A scheme with no default port keeps whichever one was written.
-      const { hostname } = new URL(`http://${url}`);
-      const upstream = await dial(
-        new URL(`tunnel://${hostname}:${new URL(`tunnel://${url}`).port}`),
-        443,
-        client,
-        permits,
-      );
+      const target = new URL(`https://${url}`);
+      const upstream = await openTunnel(target, await routeFor(target, client));
       client.write('HTTP/1.1 200 Connection established\r\n\r\n');
       upstream.write(early);
       if (client.destroyed) upstream.destroy();
@@ -68,14 +75,16 @@ export function createProxy(permits: Permits): (client: Socket) => void {
       const url = new URL(incoming.url ?? '');
       if (url.protocol !== 'http:')
         throw new Error('This proxy takes http addresses, and CONNECT for the rest.');
-      const upstream = await dial(url, 80, incoming.socket, permits);
+      const route = await routeFor(url, incoming.socket);
+      const upstream = await dial(url, route);
       response.once('close', () => upstream.destroy());
       const headers = Object.fromEntries(
         Object.entries(incoming.headers).filter(([name]) => !name.startsWith('proxy-')),
       );
       const outgoing = request(url, {
         method: incoming.method,
-        headers: { ...headers, host: url.host },
+        headers: { ...headers, ...headersFor(route.proxy), host: url.host },
+        ...(route.proxy && { path: url.href }),
         createConnection: () => upstream,
       });
       outgoing.on('error', () => response.headersSent && response.destroy());

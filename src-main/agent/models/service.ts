@@ -1,5 +1,5 @@
 // From a provider's settings to the address, key and wire format that are really used.
-import { isLoopback } from '#main/net/http.ts';
+import { isLoopback } from '#main/net/addresses.ts';
 import type { ProviderType } from '#preload/settings.ts';
 import type { Endpoint } from './endpoint.ts';
 

@@ -3,7 +3,7 @@ import { createServer } from 'node:http';
 import type { RequestListener } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
-import { isLoopback } from '#main/net/http.ts';
+import { isLoopback } from '#main/net/addresses.ts';
 
 afterEach(() => vi.unstubAllEnvs());
 
