@@ -17,7 +17,7 @@ const LAYERS = {
   agent: [...BASE, 'gate', 'store', 'workspace', 'net'],
   core: [...BASE, 'agent', 'tools', 'gate', 'store', 'workspace', 'shell'],
   cli: [...BASE, 'core', 'agent', 'gate', 'store', 'workspace', 'shell'],
-  app: [...BASE, 'core', 'agent', 'gate', 'store', 'workspace', 'shell'],
+  app: [...BASE, 'core', 'agent', 'gate', 'store', 'workspace', 'shell', 'net'],
 };
 
 /** Modules that are doors to the outside, and the only places that may open them. */
@@ -25,6 +25,7 @@ const DOORS = {
   electron: ['src-main/app/', 'src-preload/index.ts'],
   'electron-store': ['src-main/app/'],
   'node:child_process': ['src-main/shell/process.ts'],
+  'node-pty': ['src-main/shell/terminal.worker.ts'],
   'node:sqlite': ['src-main/store/'],
   undici: ['src-main/net/'],
   'node:http': ['src-main/net/proxy.ts'],

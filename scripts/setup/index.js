@@ -2,6 +2,7 @@
 import { installDependencies } from './dependencies.js';
 import { installElectron } from './electron.js';
 import { installSystemPackages } from './system-packages.js';
+import { installTerminal } from './terminal.js';
 
 try {
   const [major, minor] = process.versions.node.split('.').map(Number);
@@ -11,6 +12,7 @@ try {
   installDependencies();
   installElectron();
   installSystemPackages();
+  installTerminal();
 } catch (error) {
   console.error(`Set-up failed: ${error.message}`);
   process.exit(1);

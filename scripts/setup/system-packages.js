@@ -18,10 +18,14 @@ function missingPackages() {
   ].map(([, name]) => name);
 }
 
+const hasApt = process.platform === 'linux' && isInstalled('apt-get');
+
 export function installSystemPackages() {
-  if (process.platform !== 'linux' || !isInstalled('apt-get')) return;
-  const missing = missingPackages();
-  if (missing.length === 0) return;
+  if (hasApt) installPackages(missingPackages());
+}
+
+export function installPackages(missing) {
+  if (!hasApt || missing.length === 0) return;
   if (!isRoot) {
     throw new Error(
       `Some system packages are missing. Run:\n\n  sudo apt-get install ${missing.join(' ')}\n`,
