@@ -5,6 +5,7 @@ import { Providers } from '#main/agent/providers.ts';
 import { codeOf } from '#main/common/errors.ts';
 import { count, firstLine } from '#main/common/words.ts';
 import { startProcess } from '#main/shell/process.ts';
+import { Shell } from '#main/shell/shell.ts';
 import { Database } from '#main/store/database.ts';
 import { openHome } from '#main/store/home.ts';
 import type { SettingsStore } from '#main/store/settings.ts';
@@ -75,11 +76,23 @@ async function keychain({ secrets }: SettingsStore): Promise<string | Finding> {
   );
 }
 
-async function sandbox(): Promise<string> {
-  const unused = 'No tool uses a sandbox yet.';
-  if (process.platform !== 'linux') return `Not checked on this system. ${unused}`;
-  await runProgram('bwrap', ['--unshare-all', '--die-with-parent', '--ro-bind', '/', '/', 'true']);
-  return `bubblewrap works. ${unused}`;
+async function sandbox(settings: SettingsStore): Promise<string | Finding> {
+  const shell = new Shell(openHome());
+  const support = await shell.sandboxSupport().finally(() => shell.close());
+  const setting = settings.read().values.tools.shell_sandbox;
+  const choose = (value: string): string => `\`sluice config set tools.shell_sandbox ${value}\``;
+  if (!support.works) {
+    const isRequired = setting === 'require';
+    return {
+      status: isRequired ? 'error' : 'warning',
+      detail: support.reason,
+      fix: isRequired
+        ? `Meanwhile commands are refused. After ${choose('prefer')} they ask to run without it.`
+        : 'Meanwhile commands run without it, so allow only those that you trust.',
+    };
+  }
+  if (setting === 'off') return warning('It works, but is turned off.', `Run ${choose('prefer')}.`);
+  return support.dryRun ? 'It works, and so do dry runs.' : 'It works, but without dry runs.';
 }
 
 async function model(settings: SettingsStore): Promise<string | Finding> {
@@ -124,12 +137,7 @@ export const CHECKS: Check[] = [
     look: async () => runProgram((await import('@vscode/ripgrep')).rgPath, ['--version']),
     fix: 'It comes with Sluice: install Sluice again, or run `npm ci` in its source folder.',
   },
-  {
-    name: 'sandbox',
-    look: sandbox,
-    optional: true,
-    fix: 'Install bubblewrap and allow unprivileged user namespaces. No tool uses a sandbox yet.',
-  },
+  { name: 'sandbox', look: () => withSettings(sandbox), optional: true, fix: MEND_HOME },
   {
     name: 'model',
     look: () => withSettings(model),

@@ -1,5 +1,7 @@
 // Calls and previews in words.
+import { count } from '#main/common/words.ts';
 import type { Action, CallSummary, Preview } from '#preload/calls.ts';
+import type { DryRun } from '#preload/shell.ts';
 import { note, oneLine, type Style } from './output.ts';
 
 const LINE_STYLES: Record<string, Style> = { '+': 'green', '-': 'red', '\\': 'dim' };
@@ -38,4 +40,13 @@ export function showPreview(preview: Preview): void {
       for (const line of lines) note(`  ${line}`, LINE_STYLES[line.charAt(0)]);
     }
   }
+}
+
+export function showDryRun({ exitCode, output, files, total }: DryRun): void {
+  // Marked, so that nothing it prints can pass for a line of the list.
+  if (output) note(output.trimEnd().replace(/^/gm, '  | '), 'dim');
+  showPreview({ kind: 'diff', files });
+  note(
+    `Dry run: ${exitCode === null ? 'timed out' : `exit ${exitCode}`}, would change ${count(total, 'file')}.`,
+  );
 }

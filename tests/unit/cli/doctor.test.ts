@@ -27,6 +27,19 @@ test('reports a working machine, and then a model that refuses the key', async (
   });
 });
 
+test.runIf(process.platform === 'linux')(
+  'tries the real sandbox, and tells if it is turned off',
+  async () => {
+    const cli = setUpCli();
+    expect(byName((await cli.json(['doctor'])).value).sandbox).toMatchObject({ status: 'ok' });
+    await cli.run(['config', 'set', 'tools.shell_sandbox', 'off']);
+    expect(byName((await cli.json(['doctor'])).value).sandbox).toMatchObject({
+      status: 'warning',
+      detail: 'It works, but is turned off.',
+    });
+  },
+);
+
 test('reports every fault, each with its remedy', async () => {
   const cli = setUpCli();
   writeFileSync(cli.settingsPath, '{\n\n  oops\n}');
