@@ -1,3 +1,5 @@
+import type { FileDiff } from './calls.ts';
+
 /** Off hides a tool and refuses it, Ask raises the strip, Full runs it. */
 export type Level = 'off' | 'ask' | 'full';
 
@@ -37,7 +39,15 @@ export interface Decision extends Decider {
   verdict: Verdict;
 }
 
-export type Category = 'Files' | 'Git' | 'Shell' | 'Agents' | 'Utility' | 'MCP' | 'Plugins';
+export type Category = 'Files' | 'Git' | 'Shell' | 'Web' | 'Agents' | 'Utility' | 'MCP' | 'Plugins';
+
+/** How an outside tool differs from the one that was allowed. It asks until the user accepts that. */
+export interface Drift {
+  reason: string;
+  /** Identifies the tool as it is now. */
+  digest: string;
+  diff?: FileDiff;
+}
 
 export interface ToolInfo {
   name: string;
@@ -49,6 +59,7 @@ export interface ToolInfo {
   description: string;
   level: Level;
   defaultLevel: Level;
+  drift?: Drift;
   /** Arguments with every required key, as a start for trying a call. */
   exampleArgs: Record<string, unknown>;
 }

@@ -1,4 +1,4 @@
-import type { Action, Preview } from './calls.ts';
+import type { Action, FileDiff, Preview } from './calls.ts';
 
 export type GrantScope = 'chat' | 'target' | 'workspace' | 'everywhere';
 
@@ -19,6 +19,15 @@ interface PromptBase {
   workspace: string;
 }
 
+/** For a question that a running command raises, where the usual words would mislead. */
+export interface Wording {
+  /** How things stand, in place of whether it can be undone. */
+  outlook: string;
+  /** What the buttons do: "keep it", "revert it". */
+  allow?: string;
+  cancel?: string;
+}
+
 export interface Approval extends PromptBase {
   kind: 'approval';
   tool: string;
@@ -30,7 +39,10 @@ export interface Approval extends PromptBase {
   /** What it touches changed after an earlier preview, so it asks again. */
   replanned: boolean;
   undo: 'nothing-to-undo' | 'can-be-undone' | 'cannot-be-undone';
+  wording?: Wording;
   preview?: Preview;
+  /** How the tool's own description and schema have changed since it was allowed. */
+  redefined?: FileDiff;
   /** It can be tried on a throw-away copy first. */
   canDryRun: boolean;
   /** The first is what "Always" saves; the scope menu has them all. Empty if nothing can lift the question. */
@@ -42,9 +54,11 @@ export type ApprovalAnswer =
   | { choice: 'always'; scope: GrantScope }
   | { choice: 'cancel'; note?: string };
 
-/** The model's own question, from `ask_user`. Any text is a valid answer. */
+/** A question from the model's `ask_user`, or from an MCP server. Any text is a valid answer. */
 export interface Question extends PromptBase {
   kind: 'question';
+  /** Who asks, if not the model. */
+  asker?: string;
   question: string;
   options: string[];
 }

@@ -4,31 +4,52 @@ import type { ApprovalAnswer } from '#preload/prompts.ts';
 import { interrupt } from './exit.ts';
 import { readKey, readLine } from './keyboard.ts';
 import { note, oneLine } from './output.ts';
-import { describeAction, showPreview } from './rows.ts';
+import { describeAction, showDryRun, showPreview } from './rows.ts';
 
 const WITHDRAWN = 'This no longer needs an answer.';
 
-async function putApproval({ prompt, closed, answer }: OpenApproval): Promise<void> {
+async function rehearse({ prompt, closed, dryRun }: OpenApproval): Promise<void> {
+  note('Running on a throw-away copy…', 'dim');
+  try {
+    showDryRun(await dryRun());
+  } catch (error) {
+    if (closed.aborted) return;
+    note(`The dry run failed, and changed nothing: ${messageOf(error)}`, 'red');
+  }
+  note(`${describeAction(prompt.action)}?`, 'bold');
+}
+
+async function putApproval(approval: OpenApproval): Promise<void> {
+  const { prompt, closed, answer } = approval;
   const [grant] = prompt.grants;
+  const { allow, cancel, outlook } = prompt.wording ?? {};
   const choices = new Map<string, [label: string, answer: ApprovalAnswer]>();
-  choices.set('1', ['Allow once', { choice: 'once' }]);
+  choices.set('1', [allow ? `Allow once: ${allow}` : 'Allow once', { choice: 'once' }]);
   if (grant) choices.set('2', [`${grant.label}. ${grant.saves}`, { choice: 'always', scope: grant.scope }]);
-  choices.set('3', ['Cancel', { choice: 'cancel' }]);
+  choices.set('3', [cancel ? `Cancel: ${cancel}` : 'Cancel', { choice: 'cancel' }]);
 
   note('');
+  if (prompt.redefined) showPreview({ kind: 'diff', files: [prompt.redefined] });
   if (prompt.preview) showPreview(prompt.preview);
   // Below the preview, which may be taller than the screen.
   note(`${describeAction(prompt.action)}?`, 'bold');
   const remarks = [
-    `${prompt.reason}.`,
+    `${[prompt.reason, outlook].filter(Boolean).join('; ')}.`,
     prompt.replanned && 'It has changed since it was last shown.',
     prompt.undo === 'cannot-be-undone' && 'This cannot be undone.',
   ];
   note(oneLine(remarks.filter(Boolean).join(' ')), prompt.guarded ? 'yellow' : 'dim');
   for (const [key, [label]] of choices) note(`  ${key}  ${oneLine(label)}`);
+  if (prompt.canDryRun) note('  d  Dry run: try it on a throw-away copy, with no network');
 
+  const keys = [...(prompt.canDryRun ? ['d'] : []), ...choices.keys()];
   while (!closed.aborted) {
-    const chosen = choices.get((await readKey([...choices.keys()], closed)) ?? '');
+    const key = await readKey(keys, closed);
+    if (key === 'd') {
+      await rehearse(approval);
+      continue;
+    }
+    const chosen = choices.get(key ?? '');
     if (!chosen || closed.aborted) break;
     try {
       await answer(chosen[1]);
@@ -40,8 +61,9 @@ async function putApproval({ prompt, closed, answer }: OpenApproval): Promise<vo
   note(WITHDRAWN, 'dim');
 }
 
-async function putQuestion({ prompt: { question, options }, closed, reply }: OpenQuestion): Promise<void> {
-  note(`\nThe model asks: ${question}`, 'bold');
+async function putQuestion({ prompt, closed, reply }: OpenQuestion): Promise<void> {
+  const { asker = 'The model', question, options } = prompt;
+  note(`\n${asker} asks: ${question}`, 'bold');
   for (const [index, option] of options.entries()) note(`  ${index + 1}  ${oneLine(option)}`);
   const line = await readLine('Your answer (Enter skips): ', closed);
   if (closed.aborted) return note(WITHDRAWN, 'dim');

@@ -1,5 +1,6 @@
 // The one road: validate → plan → decide → ask → re-check → checkpoint → run → limit → fence → record.
 import * as z from 'zod';
+import { unlessAborted } from '#main/common/abort.ts';
 import { newId } from '#main/common/ids.ts';
 import { firstLine, shorten } from '#main/common/words.ts';
 import type { Records } from '#main/store/records.ts';
@@ -12,21 +13,25 @@ import { changesPath, summarise, type Effect } from './effects.ts';
 import { describeForApproval, isSameCall, mayLearnOfFailure, type Examined } from './examined.ts';
 import { dryRun, execute, warmUp, type Runners } from './execute.ts';
 import { describeFailure } from './failures.ts';
-import { toModelText } from './fence.ts';
+import { toModelText, UntrustedError } from './fence.ts';
 import { grantsFor, howToAllow } from './grants.ts';
+import { isInvented, reachFor } from './hosts.ts';
 import { unsafe, type CallRequest, type Judge, type JudgedCall, type Judgement } from './judge.ts';
 import { limit, limitsFor } from './limits.ts';
-import { cancelled, declined, failed, refused, type CallOutcome } from './outcomes.ts';
+import { cancelled, declined, EndedEarly, failed, refused, type CallOutcome } from './outcomes.ts';
+import type { Overseen } from './oversight.ts';
 import type { PathQueue } from './path-queue.ts';
 import type { Permissions } from './permissions.ts';
+import type { Provenance } from './provenance.ts';
 import { mayShow, notableVisits } from './screen.ts';
 import { Stopwatch } from './stopwatch.ts';
-import type { Plan } from './tool.ts';
+import type { Asker, Plan } from './tool.ts';
 import { Turn } from './turn.ts';
 
 export interface CallServices extends Runners {
   judge: Judge;
   permissions: Permissions;
+  provenance: Provenance;
   records: Records;
   approver: Approver | undefined;
   /** Shared by all turns, so that two chats never write one file at once. */
@@ -65,11 +70,12 @@ export class Call {
     this.#stopper.abort();
   }
 
-  /** However the call goes, it ends in one outcome and one record. */
-  async complete(): Promise<CallOutcome> {
-    const outcome = await this.#takeTurn().catch((error: unknown) => this.#afterThrow(error));
+  /** However the call goes, it ends in one outcome and one record. `earlier` are its reply's calls before it. */
+  async complete(earlier: Promise<unknown>[] = []): Promise<CallOutcome> {
+    const outcome = await this.#takeTurn(earlier).catch((error: unknown) => this.#afterThrow(error));
     const { status, output, images, reason = '' } = outcome;
-    if (status === 'error') this.#summary.outcome = firstLine(reason, 160);
+    const wasTurnedBack = status === 'refused' && this.#summary.status === 'running';
+    if (status === 'error' || wasTurnedBack) this.#summary.outcome = firstLine(reason, 160);
     Object.assign(this.#summary, { status, durationMs: this.#stopwatch.elapsedMs });
     this.#services.records.update(this.#summary, summarise(this.#effects), {
       output,
@@ -80,7 +86,7 @@ export class Call {
     return outcome;
   }
 
-  #takeTurn(): Promise<CallOutcome> {
+  #takeTurn(earlier: Promise<unknown>[]): Promise<CallOutcome> {
     // This first look only finds the call's place in line. Earlier calls may yet change what it sees.
     const effects = this.#judge()
       .then(
@@ -88,7 +94,13 @@ export class Call {
         () => [],
       )
       .finally(() => this.#announce());
-    return this.#turn.order.run(effects, this.#signal, async () => this.#pass(await effects));
+    return this.#turn.order.run(effects, this.#signal, async () => {
+      // An earlier call may be about to bring in untrusted content, which changes how a made-up URL is decided.
+      for (const call of (await effects).some(isInvented) ? earlier : []) {
+        if (!this.#services.provenance.isUntrusted(this.#turn)) await unlessAborted(call, this.#signal);
+      }
+      return this.#pass(await effects);
+    });
   }
 
   /** Each answer leads round the loop again, which is the re-check: what runs is what was shown. */
@@ -110,7 +122,7 @@ export class Call {
       if (!approver) {
         return this.#refuse({
           ...ruling,
-          reason: `${ruling.reason}, and nobody is here to answer. ${howToAllow(grants)}`,
+          reason: `${ruling.reason}, and nobody is here to answer. ${howToAllow(grants, step)}`,
         });
       }
 
@@ -206,30 +218,38 @@ export class Call {
     this.#enter('running');
     const { origin } = this.#turn;
     const limits = limitsFor(call.args.full_result === true || !call.policy.limit_results);
+    const { provenance } = this.#services;
+    const followUp: Overseen['followUp'] = (id, plan, preview, signal) =>
+      this.#stopwatch.pause(this.#followUp(call, id, { plan, preview, signal }));
+    provenance.beforeRun(this.#turn, call);
     const result = await execute(call, this.#services, {
       callId: this.#request.id,
       signal: this.#signal,
       stopwatch: this.#stopwatch,
-      followUp: (id, plan, preview, signal) =>
-        this.#stopwatch.pause(this.#followUp(call, id, { plan, preview, signal })),
+      followUp,
       context: {
         ...this.#services.facilities,
+        toolbox: this.#services.judge.toolbox(this.#turn),
         origin,
         limits,
         reuse: call.policy.cache,
         mayShow: (folder, path) => mayShow(call, folder, path),
-        askUser: (question, options) => this.#stopwatch.pause(this.#askUser(question, options)),
+        askUser: (...asked) => this.#stopwatch.pause(this.#askUser(...asked)),
+        reach: reachFor(call.effects, followUp, this.#signal),
         after: (seconds, expire) => this.#stopwatch.after(seconds, expire),
         progress: (live) => this.#turn.onChange({ ...this.#summary, live }),
       },
     });
     this.#summary.outcome = result.outcome;
-    this.#turn.untrusted ||= result.untrustedSource !== undefined;
+    this.#summary.sources = result.sources;
+    const limited = limit(result, limits);
+    provenance.afterRun(this.#turn, call, limited);
     const status = result.cutOff === undefined ? 'ok' : this.#signal.aborted ? 'cancelled' : 'error';
     return {
       status,
-      output: toModelText(limit(result, limits)),
+      output: toModelText(limited),
       images: result.images,
+      loads: result.loads,
       reason: result.cutOff,
     };
   }
@@ -241,11 +261,12 @@ export class Call {
   ): Promise<CallOutcome> {
     const steps = { plan: () => plan, prepare: () => ({ preview }), run: () => ({ output: 'Allowed.' }) };
     const turn = new Turn({ ...this.#turn.origin, mode: this.#turn.mode, signal });
+    turn.untrusted = this.#turn.untrusted;
     const standIn = { ...tool, ...steps, schema: z.object({}) };
     return new Call({ id, tool: tool.name, args: '{}', standIn }, turn, this.#services).complete();
   }
 
-  async #askUser(question: string, options: string[]): Promise<string | null> {
+  async #askUser(question: string, options: string[], from?: Asker): Promise<string | null> {
     const { approver } = this.#services;
     if (!approver) return null;
     const { workspace, chatId } = this.#turn.origin;
@@ -255,13 +276,22 @@ export class Call {
       callId: this.#request.id,
       chatId,
       workspace,
+      asker: from?.name,
       question,
       options,
     } as const;
     this.#enter('waiting');
-    return untilSettled<string | null>(this.#signal, (reply, closed) =>
-      approver.ask({ prompt, closed, reply }),
-    );
+    const signal = from ? AbortSignal.any([this.#signal, from.signal]) : this.#signal;
+    try {
+      const answer = await untilSettled<string | null>(signal, (reply, closed) =>
+        approver.ask({ prompt, closed, reply }),
+      );
+      // A choice among the model's options is the model's own text.
+      if (answer && !options.includes(answer)) this.#services.provenance.hear(chatId, answer);
+      return answer;
+    } finally {
+      if (from && this.#summary.status === 'waiting') this.#enter('running');
+    }
   }
 
   #enter(status: CallSummary['status']): void {
@@ -282,6 +312,8 @@ export class Call {
   #afterThrow(error: unknown): CallOutcome {
     if (error instanceof UnsafePath) return this.#refuse(unsafe(error));
     if (this.#signal.aborted) return cancelled(this.#summary.status === 'running');
+    if (error instanceof UntrustedError) this.#services.provenance.markUntrusted(this.#turn);
+    if (error instanceof UntrustedError || error instanceof EndedEarly) return error.outcome;
     return failed(describeFailure(error, this.#summary.action.subject));
   }
 }

@@ -1,7 +1,7 @@
 // Step two of a decision: what asks even on Full.
 import { dirname } from 'node:path';
 import { isInside } from '#main/workspace/paths.ts';
-import type { Decider } from '#preload/policy.ts';
+import type { Decider, Drift } from '#preload/policy.ts';
 import { namesPart } from './command-rules.ts';
 import { changesPath, isPath, targetOf, type Effect, type PathEffect } from './effects.ts';
 import type { Context, Policy } from './policy.ts';
@@ -14,6 +14,9 @@ export interface Concern extends Decider {
   /** Set when trusting this folder would settle it. */
   folder?: string;
 }
+
+/** The key of the concern that this machine has no sandbox at all. */
+export const NO_SANDBOX_HERE = 'no sandbox on this machine';
 
 const protection = (label: string, effect: Effect, reason: string): Concern => ({
   by: 'protection',
@@ -31,6 +34,10 @@ export function askedBy({ rule }: CompiledRule): Concern {
     rule,
     key: JSON.stringify(rule),
   };
+}
+
+export function drifted({ reason, digest }: Drift): Concern {
+  return { by: 'protection', label: 'changed tool', reason, key: digest };
 }
 
 function* pathConcerns(
@@ -66,7 +73,7 @@ function* liftable(effect: Effect, policy: Policy, context: Context): Generator<
     yield protection(
       'made-up URL',
       effect,
-      'The chat holds untrusted content, and the model made up this URL',
+      'The chat holds untrusted content, and the model made up this URL, which could carry your data out',
     );
   }
 }
@@ -88,7 +95,11 @@ export function* concernsOf(
     yield* liftable(effect, policy, context);
     yield* matching.filter(({ rule }) => rule.action === 'ask').map(askedBy);
   }
-  if (effect.kind === 'command' && !effect.sandboxed && policy.shell_sandbox !== 'off') {
+  if ('noSandbox' in effect && effect.noSandbox !== undefined) {
+    const reason = `It would run with your whole authority, since there is no sandbox: ${effect.noSandbox.replace(/\.$/, '')}`;
+    if (!policy.acceptsNoSandbox)
+      yield { by: 'protection', label: 'no sandbox', reason, key: NO_SANDBOX_HERE };
+  } else if (effect.kind === 'command' && !effect.sandboxed && policy.shell_sandbox !== 'off') {
     const vouching = effect.harmless?.strays ? naming : allowing;
     const mayLeave = vouching.some(({ rule }) => rule.command && rule.sandbox === false);
     if (!mayLeave) yield protection('no sandbox', effect, 'It would run outside the sandbox');

@@ -1,5 +1,5 @@
 import type { Decider, Decision } from '#preload/policy.ts';
-import { askedBy, concernsOf, type Concern } from './concerns.ts';
+import { askedBy, concernsOf, drifted, type Concern } from './concerns.ts';
 import type { Effect } from './effects.ts';
 import { levelOf, type Context, type GatedTool, type Policy } from './policy.ts';
 import { refuseEffect, refuseExcess, refuseTool } from './refusals.ts';
@@ -53,6 +53,8 @@ export function decide(
     concerns.push(...concernsOf(effect, matching, policy, context));
     cover.push(matching.find(({ rule }) => rule.action === 'allow'));
   }
+
+  if (context.drift) concerns.push(drifted(context.drift));
 
   const [concern] = concerns;
   if (concern) {

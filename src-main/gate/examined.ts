@@ -52,7 +52,7 @@ export function mayLearnOfFailure(
 export function describeForApproval(
   call: Examined,
   replanned: boolean,
-): Pick<Approval, 'tool' | 'action' | 'reason' | 'guarded' | 'replanned' | 'undo' | 'preview'> {
+): Pick<Approval, 'tool' | 'action' | 'reason' | 'guarded' | 'replanned' | 'undo' | 'wording' | 'preview'> {
   const { tool, plan, ruling, failure, prepared } = call;
   const doomed = failure && `This call will fail, and allowing it only tells the model why:\n${failure}`;
   return {
@@ -62,6 +62,8 @@ export function describeForApproval(
     guarded: ruling.concerns.length > 0,
     replanned,
     undo: undoOutlook(call),
+    redefined: call.context.drift?.diff,
+    wording: plan.wording,
     preview: doomed ? { kind: 'text', text: doomed } : prepared.preview,
   };
 }

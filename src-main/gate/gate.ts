@@ -1,22 +1,24 @@
 import { newId } from '#main/common/ids.ts';
+import { userEnvironment } from '#main/shell/environment.ts';
 import type { Store } from '#main/store/store.ts';
 import type { Checkpoints } from '#main/workspace/checkpoints/checkpoints.ts';
 import type { Explanation } from '#preload/policy.ts';
 import type { Approver } from './approver.ts';
 import { ResultCache } from './cache.ts';
 import { Call, type CallServices } from './call.ts';
-import { decideTool } from './decide.ts';
 import { summarise, type Effect } from './effects.ts';
 import { Judge, type CallRequest } from './judge.ts';
 import { Lingering } from './lingering.ts';
 import type { CallOutcome } from './outcomes.ts';
+import { surveyFor } from './oversight.ts';
 import { PathQueue } from './path-queue.ts';
 import { Permissions } from './permissions.ts';
+import { Provenance } from './provenance.ts';
 import { Registry, type RegisteredTool } from './registry.ts';
 import type { Facilities, Tool } from './tool.ts';
 import type { Turn } from './turn.ts';
 
-interface GateParts extends Facilities {
+interface GateParts extends Omit<Facilities, 'secrets'> {
   store: Store;
   checkpoints: Checkpoints;
   approver?: Approver;
@@ -26,6 +28,7 @@ interface GateParts extends Facilities {
 export class Gate {
   readonly registry: Registry;
   readonly permissions: Permissions;
+  readonly provenance: Provenance;
   readonly #services: CallServices;
   readonly #underWay = new Map<string, Call>();
 
@@ -33,11 +36,14 @@ export class Gate {
     this.registry = new Registry(tools);
     this.permissions = new Permissions(store);
     this.registry.changed.on(() => this.permissions.changed.emit());
-    const facilities = { shell };
+    this.permissions.changed.on(() => this.permissions.pins.review(this.registry.all));
+    this.provenance = new Provenance(store.exposure);
+    const facilities = { secrets: store.settings, shell };
     this.#services = {
       facilities,
       lingering: new Lingering(),
-      judge: new Judge(this.registry, this.permissions, store.home, facilities),
+      judge: new Judge(this.registry, this.permissions, store.home, facilities, this.provenance),
+      provenance: this.provenance,
       permissions: this.permissions,
       records: store.records,
       checkpoints,
@@ -48,9 +54,20 @@ export class Gate {
   }
 
   /** The tools that a model may be told of now. */
-  offered({ origin }: Turn): RegisteredTool[] {
-    const policy = this.permissions.policyFor(origin.workspace, origin.chatId);
-    return this.registry.all.filter((tool) => !decideTool(tool, policy));
+  offered(turn: Turn): RegisteredTool[] {
+    return this.#services.judge.toolbox(turn).offered();
+  }
+
+  /** Starts on what a turn's first command would wait for. Whatever fails here fails again there, and is told. */
+  anticipateCommands(turn: Turn): void {
+    const { judge, facilities } = this.#services;
+    const tool = this.offered(turn).find(({ name }) => name === 'execute_command');
+    if (!tool) return;
+    void Promise.allSettled([
+      surveyFor(judge.effects(tool, [], turn, 0)),
+      userEnvironment(),
+      facilities.shell.sandboxSupport(),
+    ]);
   }
 
   /**
@@ -62,12 +79,13 @@ export class Gate {
       id: request.id,
       call: new Call(request, turn, this.#services),
     }));
-    return Promise.all(
-      calls.map(async ({ id, call }) => {
-        this.#underWay.set(id, call);
-        return { id, ...(await call.complete().finally(() => this.#underWay.delete(id))) };
-      }),
-    );
+    const outcomes: Promise<CallOutcome & { id: string }>[] = [];
+    for (const { id, call } of calls) {
+      this.#underWay.set(id, call);
+      const ended = call.complete([...outcomes]).finally(() => this.#underWay.delete(id));
+      outcomes.push(ended.then((outcome) => ({ id, ...outcome })));
+    }
+    return Promise.all(outcomes);
   }
 
   /** One call on its own. `args` is JSON text. */

@@ -1,13 +1,15 @@
-// What "Always" can save for a call. Each candidate is tried against the call before it is offered.
 import { homedir } from 'node:os';
 import { shorten } from '#main/common/words.ts';
+import type { Definition } from '#main/store/pins.ts';
 import { escapeGlob } from '#main/workspace/glob.ts';
 import { isInside, show, withSlashes } from '#main/workspace/paths.ts';
 import type { Rule } from '#preload/policy.ts';
 import type { GrantOffer } from '#preload/prompts.ts';
 import { writePattern } from './command-rules.ts';
+// What "Always" can save for a call. Each candidate is tried against the call before it is offered.
+import { NO_SANDBOX_HERE } from './concerns.ts';
 import { decide, type Ruling } from './decide.ts';
-import { isPath, type Effect } from './effects.ts';
+import { isPath, targetOf, type Effect } from './effects.ts';
 import type { Context, GatedTool, Policy } from './policy.ts';
 import { compileRules, ruleSubject } from './rules.ts';
 
@@ -17,6 +19,10 @@ export interface Grant extends GrantOffer {
   /** For the chat if the scope is `chat`, and otherwise for the settings file. */
   rules?: Rule[];
   folders?: string[];
+  /** Accepts that this machine has no sandbox. */
+  machine?: boolean;
+  /** The outside tool as the user saw it. */
+  pin?: Definition;
 }
 
 export interface AskingCall {
@@ -44,7 +50,7 @@ function exactRules({ tool, effects, context }: AskingCall): Rule[] {
   return distinct(
     effects.flatMap((effect): Rule[] => {
       if (isPath(effect)) return [{ ...allow, path: globFor(effect.path, context.workspace) }];
-      return effect.kind === 'host' ? [{ ...allow, host: effect.host }] : [];
+      return effect.kind === 'host' ? [{ ...allow, host: targetOf(effect) }] : [];
     }),
   );
 }
@@ -127,9 +133,30 @@ function* commandGrants(call: AskingCall): Generator<Grant> {
     yield { scope: 'everywhere', label: `${label} everywhere`, saves: saves('every workspace'), rules };
 }
 
+function* machineGrants(call: AskingCall): Generator<Grant> {
+  const saves = 'Stops asking about the missing sandbox on this machine.';
+  yield { scope: 'target', label: 'Always run without a sandbox on this machine', saves, machine: true };
+  if (covers({ machine: true }, call)) return;
+  const policy = { ...call.policy, acceptsNoSandbox: true };
+  for (const grant of candidates({
+    ...call,
+    policy,
+    ruling: decide(call.tool, call.effects, policy, call.context),
+  })) {
+    if (grant.scope !== 'chat')
+      yield {
+        ...grant,
+        label: `${grant.label}, with no sandbox`,
+        saves: `${grant.saves} ${saves}`,
+        machine: true,
+      };
+  }
+}
+
 /** In order of preference. */
 function* candidates(call: AskingCall): Generator<Grant> {
   const { tool, effects, context, inChat } = call;
+  if (call.ruling.concerns.some(({ key }) => key === NO_SANDBOX_HERE)) return yield* machineGrants(call);
   if (effects.some(({ kind }) => kind === 'command')) return yield* commandGrants(call);
   const { workspace } = context;
   const exact = exactRules(call);
@@ -163,16 +190,18 @@ function* candidates(call: AskingCall): Generator<Grant> {
 }
 
 function covers(
-  grant: Pick<Grant, 'full' | 'rules' | 'folders'>,
+  grant: Pick<Grant, 'full' | 'rules' | 'folders' | 'machine'>,
   { tool, effects, policy, context }: AskingCall,
 ): boolean {
   const granted: Policy = {
     ...policy,
     permissions: { ...policy.permissions, ...(grant.full && { [grant.full]: 'full' }) },
     rules: [...policy.rules, ...compileRules(grant.rules ?? [], context.workspace)],
+    acceptsNoSandbox: policy.acceptsNoSandbox || grant.machine === true,
     trusted_dirs: [...policy.trusted_dirs, ...(grant.folders ?? [])],
   };
-  return decide(tool, effects, granted, context).verdict === 'allow';
+  // Any grant pins the tool as it is now.
+  return decide(tool, effects, granted, { ...context, drift: undefined }).verdict === 'allow';
 }
 
 /** At most one for each scope; the first is the default. `canSave` rules out those that would not stick. */
@@ -180,17 +209,20 @@ export function grantsFor(call: AskingCall, canSave: (grant: Grant) => boolean):
   const grants: Grant[] = [];
   for (const grant of candidates(call)) {
     if (!grants.some(({ scope }) => scope === grant.scope) && canSave(grant) && covers(grant, call))
-      grants.push(grant);
+      grants.push({ ...grant, pin: call.tool.definition });
   }
   return grants;
 }
 
 /** How a user who was not there to answer can allow the call next time. */
-export function howToAllow(grants: readonly Grant[]): string {
+export function howToAllow(grants: readonly Grant[], { tool, context }: Omit<AskingCall, 'inChat'>): string {
+  if (context.drift && tool.name.startsWith('mcp__'))
+    return `To allow it, the user can review it in Settings > Tools, or run \`sluice mcp accept ${tool.definition?.source}\`.`;
   const narrow =
     grants.find(({ scope }) => scope === 'target') ?? grants.find(({ scope }) => scope === 'workspace');
   const full = grants.find((grant) => grant.full)?.full;
   const steps = [
+    ...(narrow?.machine ? ['add this machine’s name to tools.no_sandbox_machines'] : []),
     ...(narrow?.folders ?? []).map((folder) => `run \`sluice trust ${folder}\``),
     ...(narrow?.rules ?? []).map((rule) => `add the rule ${JSON.stringify(rule)} to tools.rules`),
   ].join(' and ');

@@ -6,10 +6,11 @@ import { parseArguments } from './arguments.ts';
 import { decide, decideTool, type Ruling } from './decide.ts';
 import type { Effect } from './effects.ts';
 import type { Permissions } from './permissions.ts';
-import { placeCommand } from './placement.ts';
+import { placeCommand, usualPlace } from './placement.ts';
 import type { Context, GatedTool, Policy } from './policy.ts';
+import type { Provenance } from './provenance.ts';
 import type { RegisteredTool, Registry } from './registry.ts';
-import type { Facilities, Plan } from './tool.ts';
+import type { Facilities, Plan, Toolbox } from './tool.ts';
 import type { Turn } from './turn.ts';
 
 export interface CallRequest {
@@ -50,12 +51,30 @@ export class Judge {
   readonly #permissions: Permissions;
   readonly #home: string;
   readonly #facilities: Facilities;
+  readonly #provenance: Provenance;
 
-  constructor(registry: Registry, permissions: Permissions, home: string, facilities: Facilities) {
+  constructor(
+    registry: Registry,
+    permissions: Permissions,
+    home: string,
+    facilities: Facilities,
+    provenance: Provenance,
+  ) {
     this.#registry = registry;
     this.#permissions = permissions;
     this.#home = home;
     this.#facilities = facilities;
+    this.#provenance = provenance;
+  }
+
+  toolbox({ origin }: Turn): Toolbox {
+    return {
+      offered: () => {
+        const policy = this.#permissions.policyFor(origin.workspace, origin.chatId);
+        return this.#registry.allIn(origin.workspace).filter((tool) => !decideTool(tool, policy));
+      },
+      settled: (signal) => this.#registry.settled(signal),
+    };
   }
 
   /** Decides on the settings of this moment. */
@@ -68,21 +87,24 @@ export class Judge {
       artifacts: artifactsFolder(this.#home, chatId ?? turn.origin.turnId),
       mode: turn.mode(),
       callsThisTurn,
-      untrusted: turn.untrusted,
+      untrusted: this.#provenance.isUntrusted(turn),
+      drift: this.#permissions.pins.review([tool]).get(tool.name),
     };
     return { tool, effects, policy, context, ruling: decide(tool, effects, policy, context) };
   }
 
   /** For a call that is waiting, whose tool may have gone meanwhile. */
   again({ tool, effects }: JudgedCall, turn: Turn, callsThisTurn: number): Ruling {
-    if (this.#registry.find(tool.name)) return this.effects(tool, effects, turn, callsThisTurn).ruling;
+    if (this.#registry.find(tool.name, turn.origin.workspace))
+      return this.effects(tool, effects, turn, callsThisTurn).ruling;
     return { verdict: 'deny', by: 'settings', label: 'gone', reason: `${tool.name} has gone.`, concerns: [] };
   }
 
   /** Throws a UsageError for an unknown tool or wrong arguments. */
   async call(request: Omit<CallRequest, 'id'>, turn: Turn, callsThisTurn: number): Promise<JudgedCall> {
     const { workspace } = turn.origin;
-    const tool = request.standIn ?? (await this.#registry.findWhenReady(request.tool, turn.signal));
+    const tool =
+      request.standIn ?? (await this.#registry.findWhenReady(request.tool, workspace, turn.signal));
     if (!tool) throw new UsageError(`There is no tool called ${shorten(request.tool, 80)}.`);
     const unplanned = (ruling: Ruling, subject?: string): JudgedCall => {
       const plan = {
@@ -104,6 +126,9 @@ export class Judge {
         workspace,
         artifacts: context.artifacts,
         settings: policy,
+        hasSeen: (url) => this.#provenance.hasSeen(turn, url),
+        isRefused: (effect) => decide(tool, [effect], policy, context).verdict === 'deny',
+        sandbox: () => usualPlace({ policy, context }, this.#facilities.shell),
         placeCommand: (parts, wantsOut) =>
           placeCommand(parts, wantsOut, { tool, policy, context }, this.#facilities.shell),
         locate: (path, options) => locate(workspace, (lastPath = path), options),

@@ -1,5 +1,6 @@
 // Tools that an MCP server or a plugin carries out. They take the same road as Sluice's own.
 import * as z from 'zod';
+import { sortedJson } from '#main/common/digest.ts';
 import { messageOf } from '#main/common/errors.ts';
 import { firstLine } from '#main/common/words.ts';
 import { isJsonObject, type Json } from '#main/store/settings-text.ts';
@@ -15,6 +16,10 @@ export interface OutsideTool {
   inputSchema: unknown;
   /** What it says of itself, such as "read-only". Shown, and never trusted. */
   hint?: string;
+  /** The only workspace in which it exists. */
+  workspace?: string;
+  /** The project whose own file names its server. Grants made elsewhere do not carry over to it. */
+  project?: string;
   /** Limits its own time, and throws to fail. What it returns or throws reaches the model as untrusted. */
   call(args: Json, context: RunContext): Promise<Result>;
 }
@@ -33,14 +38,17 @@ function showArguments(args: Json): string {
 }
 
 export function defineOutsideTool(outside: OutsideTool): Tool {
-  const { name, group, description, hint } = outside;
+  const { name, group, description, hint, workspace, project = '' } = outside;
   const inputSchema = isJsonObject(outside.inputSchema) ? outside.inputSchema : {};
   const takesFullResult = isJsonObject(inputSchema.properties) && 'full_result' in inputSchema.properties;
+  const text = `${description}\n\n${sortedJson(inputSchema, 2)}\n`;
   return defineTool({
     name,
     category: name.startsWith('plugin__') ? 'Plugins' : 'MCP',
     group,
     hint,
+    workspace,
+    definition: { tool: name, source: group, project, text },
     description,
     level: 'ask',
     longResult: !takesFullResult,
@@ -61,7 +69,7 @@ export function defineOutsideTool(outside: OutsideTool): Tool {
     prepare: ({ args }) => ({
       preview: { kind: 'text', text: showArguments(args) },
       // A tool that is redefined while the user reads is not the one that they allowed.
-      basis: Buffer.from(JSON.stringify([description, inputSchema])),
+      basis: Buffer.from(project + text),
     }),
 
     async run({ args }, context) {

@@ -1,8 +1,10 @@
+import { hostname } from 'node:os';
 import { newId } from '#main/common/ids.ts';
+import type { Definition } from '#main/store/pins.ts';
 import type { SettingsState } from '#main/store/settings.ts';
 import { realPathOrSame } from '#main/workspace/locate.ts';
 import { expandHome } from '#main/workspace/paths.ts';
-import type { Level, Mode, TrustMode } from '#preload/policy.ts';
+import type { Drift, Level, Mode, TrustMode } from '#preload/policy.ts';
 import { compileRules, type CompiledRule } from './rules.ts';
 
 type ToolSettings = SettingsState['values']['tools'];
@@ -10,6 +12,8 @@ type ToolSettings = SettingsState['values']['tools'];
 /** The settings as they bear on one workspace, with paths resolved, so that deciding needs no disk. */
 export interface Policy extends Omit<ToolSettings, 'rules' | 'restrict_to_workspace'> {
   rules: readonly CompiledRule[];
+  /** The user has accepted that this machine has no sandbox. */
+  acceptsNoSandbox: boolean;
   /** Differs between any two policies that could decide differently. */
   version: string;
   /** Why nothing may run, while the settings cannot be read. */
@@ -28,12 +32,15 @@ export interface Context {
   callsThisTurn: number;
   /** The chat holds content that someone other than the user may have written. */
   untrusted: boolean;
+  /** The tool is not the one that its grants were made to. */
+  drift?: Drift;
 }
 
 export interface GatedTool {
   name: string;
   /** On a fresh install. */
   level: Level;
+  definition?: Definition;
 }
 
 export function levelOf(tool: GatedTool, { permissions }: Pick<Policy, 'permissions'>): Level {
@@ -48,6 +55,7 @@ export function buildPolicy({ values: { tools }, unusable }: SettingsState, work
   return {
     ...tools,
     version: newId(),
+    acceptsNoSandbox: tools.no_sandbox_machines.includes(hostname()),
     rules: compileRules(tools.rules, workspace),
     trust_mode: trustModeOf(tools),
     trusted_dirs: tools.trusted_dirs.map((folder) => realPathOrSame(expandHome(folder))),

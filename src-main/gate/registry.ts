@@ -57,6 +57,9 @@ function register(tool: Tool): RegisteredTool {
 /** A name goes into rules, where `*` is a pattern, and before the user's eyes. */
 const isFitName = (name: string): boolean => isOutsideName(name) && /^[^*\p{C}]{1,400}$/u.test(name);
 
+/** Two projects may each have a tool of one name. */
+const keyOf = (name: string, workspace?: string): string => (workspace ? `${workspace}\0${name}` : name);
+
 /** Sluice's own tools, and outside ones that come and go. */
 export class Registry {
   readonly changed = new Emitter();
@@ -71,19 +74,36 @@ export class Registry {
     }
   }
 
+  /** Those that every workspace has. */
   get all(): RegisteredTool[] {
-    return [...this.#tools.values()];
+    return this.allIn(undefined);
   }
 
-  find(name: string): RegisteredTool | undefined {
-    return this.#tools.get(name);
+  allIn(workspace: string | undefined): RegisteredTool[] {
+    return [...this.#tools.values()].filter(
+      (tool) => !tool.workspace || (tool.workspace === workspace && !this.#tools.has(tool.name)),
+    );
+  }
+
+  /** The sources that are expected, without the `mcp:` or the like that keeps their names apart. */
+  get connecting(): string[] {
+    return Array.from(this.#expected.keys(), (source) => source.replace(/^\w+:/, ''));
+  }
+
+  find(name: string, workspace?: string): RegisteredTool | undefined {
+    const tool = this.#tools.get(name) ?? this.#tools.get(keyOf(name, workspace));
+    return tool?.name === name ? tool : undefined;
   }
 
   /** As `find`, but an outside name that is not known yet waits for the sources that are expected. */
-  async findWhenReady(name: string, signal?: AbortSignal): Promise<RegisteredTool | undefined> {
-    while (!this.#tools.has(name) && isOutsideName(name) && this.#expected.size > 0)
+  async findWhenReady(
+    name: string,
+    workspace: string,
+    signal?: AbortSignal,
+  ): Promise<RegisteredTool | undefined> {
+    while (!this.find(name, workspace) && isOutsideName(name) && this.#expected.size > 0)
       await unlessAborted(Promise.race(this.#expected.values()), signal);
-    return this.find(name);
+    return this.find(name, workspace);
   }
 
   /** Replaces the tools of one source, such as a server. Returns a sentence for each that it left out. */
@@ -93,14 +113,15 @@ export class Registry {
     const names: string[] = [];
     const problems: string[] = [];
     for (const tool of tools) {
-      const problem = this.#tools.has(tool.name)
+      const key = keyOf(tool.name, tool.workspace);
+      const problem = this.#tools.has(key)
         ? 'another tool has that name'
         : !isFitName(tool.name) && 'its name is too long, or holds * or a hidden character';
       if (problem) {
         problems.push(`${JSON.stringify(shorten(tool.name, 100))} was left out: ${problem}.`);
       } else {
-        this.#tools.set(tool.name, register(tool));
-        names.push(tool.name);
+        this.#tools.set(key, register(tool));
+        names.push(key);
       }
     }
     this.#namesBySource.set(source, names);

@@ -1,24 +1,37 @@
 import type * as z from 'zod';
+import type { Route } from '#main/net/route.ts';
 import type { Program } from '#main/shell/launch.ts';
 import type { Confinement } from '#main/shell/sandbox/sandbox.ts';
 import type { Shell } from '#main/shell/shell.ts';
+import type { Definition } from '#main/store/pins.ts';
 import type { CallOrigin } from '#main/store/records.ts';
+import type { SettingsStore } from '#main/store/settings.ts';
 import type { LocateOptions, Location } from '#main/workspace/locate.ts';
 import type { Action, Preview, ResultImage } from '#preload/calls.ts';
 import type { CommandPart } from '#preload/commands.ts';
 import type { Category, Level } from '#preload/policy.ts';
+import type { Wording } from '#preload/prompts.ts';
+import type { Source } from '#preload/web.ts';
 import type { Effect, PathEffect } from './effects.ts';
 import type { Limits } from './limits.ts';
-import type { Placement } from './placement.ts';
+import type { Placement, Where } from './placement.ts';
 import type { Policy } from './policy.ts';
+import type { RegisteredTool } from './registry.ts';
 
 /** What tools work with that outlives a call. */
 export interface Facilities {
   shell: Shell;
+  secrets: Pick<SettingsStore, 'secret' | 'hasSecret'>;
 }
 
 export interface PlanContext extends Facilities {
   settings: Policy;
+  /** Whether someone other than the model gave this very URL. */
+  hasSeen: (url: string) => boolean;
+  /** Whether a call with this effect would be denied, for a tool that has other ways. */
+  isRefused: (effect: Effect) => boolean;
+  /** Whether a program would run in the sandbox. */
+  sandbox: () => Promise<Where>;
   /** The effects of a command line, in the sandbox or out of it as the settings and the machine have it. */
   placeCommand: (parts: readonly CommandPart[], wantsOut: boolean) => Promise<Placement>;
   /** Real paths: the workspace, and the caller's own folder for files that are no part of it. */
@@ -31,6 +44,7 @@ export interface PlanContext extends Facilities {
 export interface Plan {
   action: Action;
   effects: Effect[];
+  wording?: Wording;
   /** It starts a program that may do more than `effects` say, which the gate therefore oversees. */
   program?: { sandboxed: boolean; background: boolean };
   /**
@@ -50,7 +64,21 @@ export interface Prepared {
   visits?: PathEffect[];
 }
 
+/** Someone other than the model, who may withdraw the question. */
+export interface Asker {
+  name: string;
+  signal: AbortSignal;
+}
+
+/** The other tools, as they stand for the caller. */
+export interface Toolbox {
+  offered(): RegisteredTool[];
+  /** Waits for the servers that are still connecting. */
+  settled(signal: AbortSignal): Promise<void>;
+}
+
 export interface RunContext extends Facilities {
+  toolbox: Toolbox;
   origin: CallOrigin;
   /** For a plan with a sandboxed `program`. */
   confinement: Confinement | undefined;
@@ -64,8 +92,14 @@ export interface RunContext extends Facilities {
   reuse: boolean;
   /** Whether a tool that walks a folder may show this file of it, given by its path below the folder. */
   mayShow: (folder: Location, path: string) => boolean;
+  /**
+   * Call before each request, redirect or navigation. A host that was not planned, or that proves to be private,
+   * goes through the gate; a refusal is thrown, and ends the call. Connect only as the route says.
+   * `resolvesItself` is for a program that makes its own connection.
+   */
+  reach: (url: URL, options?: { resolvesItself?: boolean }) => Promise<Route>;
   /** Null if the user declines, or there is no user. */
-  askUser: (question: string, options: string[]) => Promise<string | null>;
+  askUser: (question: string, options: string[], from?: Asker) => Promise<string | null>;
 }
 
 export interface Result {
@@ -80,8 +114,12 @@ export interface Result {
   notice?: string;
   /** A few words for the call's row: "3 matches". */
   outcome?: string;
+  /** Tools whose schemas are to join the model's next request. */
+  loads?: string[];
   /** Where the output came from, if someone other than the user may have written it. */
   untrustedSource?: string;
+  /** Shown as links under the call. */
+  sources?: Source[];
 }
 
 /** What the gate and the catalog know of a tool without calling it. */
@@ -92,10 +130,16 @@ export interface ToolTraits {
   group?: string;
   /** What an outside tool says of itself. Shown, and never trusted. */
   hint?: string;
+  /** What a grant to an outside tool is pinned to. */
+  definition?: Definition;
+  /** The only workspace in which it exists. */
+  workspace?: string;
   /** The model reads this on every request, so each word costs. */
   description: string;
   /** On a fresh install. */
   level: Level;
+  /** Its schema starts every turn. The others wait to be found by `search_tools`. */
+  core?: boolean;
   /** Which kind of work it is, for presets. */
   preset?: 'read' | 'write' | 'delete' | 'command';
   /** Its result may be cut, so it also takes `full_result`. */

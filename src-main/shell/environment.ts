@@ -1,14 +1,10 @@
 import { accessSync, constants, statSync } from 'node:fs';
 import { delimiter, isAbsolute, join } from 'node:path';
 import { newId } from '#main/common/ids.ts';
+import { looksSecret } from '#main/common/secret-names.ts';
 import { inheritedEnvironment, startProcess } from './process.ts';
 
 const LOGIN_TIMEOUT_MS = 5000;
-
-/** A command's output goes to the model, so `env` must have nothing to tell it. */
-const SECRET_NAME =
-  /(^|_)(TOKEN|SECRET|PASSWORD|PASSWD|PASSPHRASE|CREDENTIALS?|API_?KEY|AUTH_?TOKEN|PAT)(_|$)|_KEY(_ID)?$|^PGPASSWORD$/i;
-const PASSWORD_IN_URL = /:\/\/[^/@\s]*:[^/@\s]+@/;
 
 /** What Electron and `npm start` add, which would point a project's own tools at Sluice. */
 const LAUNCHER_NAME =
@@ -79,9 +75,8 @@ export async function userEnvironment(): Promise<NodeJS.ProcessEnv> {
 
 /** The same for the model's commands: without secrets, and never waiting for a person. */
 export async function commandEnvironment(): Promise<NodeJS.ProcessEnv> {
-  const isSecret = (name: string, value = ''): boolean =>
-    SECRET_NAME.test(name) || PASSWORD_IN_URL.test(value);
-  const kept = Object.entries(await userEnvironment()).filter(([name, value]) => !isSecret(name, value));
+  // A command's output goes to the model, so `env` must have nothing to tell it.
+  const kept = Object.entries(await userEnvironment()).filter(([name, value]) => !looksSecret(name, value));
   return { ...Object.fromEntries(kept), ...UNATTENDED };
 }
 

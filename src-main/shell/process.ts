@@ -1,6 +1,7 @@
 // The one way to start a process.
-import { spawn, type ChildProcess } from 'node:child_process';
+import { spawn, type ChildProcess, type ChildProcessWithoutNullStreams } from 'node:child_process';
 import type { Readable } from 'node:stream';
+import crossSpawn from 'cross-spawn';
 
 const MAX_STDERR_CHARS = 8000;
 
@@ -30,6 +31,8 @@ export function inheritedEnvironment(): NodeJS.ProcessEnv {
   );
 }
 
+export type { ChildProcess };
+
 export interface SpawnOptions extends ProcessOptions {
   /** Descriptors from 3 on. */
   extra?: (number | 'pipe' | 'ipc')[];
@@ -50,6 +53,19 @@ export function spawnProcess(program: string, args: readonly string[], options: 
   // A program may end without reading it all; its exit code then says why.
   child.stdin?.on('error', () => {}).end(input);
   return child;
+}
+
+/**
+ * For a program that the user configured and Sluice talks to, in a session of its own. On Windows, `npx` and
+ * its kind are .cmd files, which start only through cmd.exe and with their arguments escaped for it.
+ */
+export function spawnPeer(
+  program: string,
+  args: readonly string[],
+  { cwd, env }: Pick<ProcessOptions, 'cwd' | 'env'>,
+): ChildProcessWithoutNullStreams {
+  const options = { cwd, env, detached: process.platform !== 'win32', windowsHide: true };
+  return crossSpawn(program, args, options) as ChildProcessWithoutNullStreams;
 }
 
 /** For Sluice's own helpers, such as ripgrep. `env` adds to the user's environment. */

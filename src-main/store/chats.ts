@@ -16,6 +16,7 @@ interface ChatRow {
   output_tokens: number;
   context_tokens: number;
   updated_at: number;
+  untrusted: number;
 }
 
 function toChat(row: ChatRow): StoredChat {
@@ -25,6 +26,7 @@ function toChat(row: ChatRow): StoredChat {
     workspace: row.workspace,
     mode: row.mode,
     updatedAt: row.updated_at,
+    untrusted: row.untrusted === 1,
     usage: {
       inputTokens: row.input_tokens,
       outputTokens: row.output_tokens,
@@ -98,6 +100,15 @@ export class ChatStore {
     this.#db.transaction(() => {
       this.#db.run('UPDATE chats SET rules = ? WHERE id = ?', JSON.stringify(change(this.rules(id))), id);
     });
+  }
+
+  /** The rules of every chat, each limited to its chat's workspace. */
+  allRules(): Rule[] {
+    return this.#db
+      .all<{ workspace: string; rule: string }>(
+        "SELECT workspace, rule.value AS rule FROM chats, json_each(rules) AS rule WHERE rules != '[]'",
+      )
+      .map(({ workspace, rule }) => ({ ...JSON.parse(rule), workspace }));
   }
 
   rulesIn(workspace: string): { chatId: string; title: string; rule: Rule }[] {

@@ -13,10 +13,18 @@ export const MIGRATIONS: readonly string[] = [
     output_tokens INTEGER NOT NULL DEFAULT 0,
     context_tokens INTEGER NOT NULL DEFAULT 0,
     updated_at INTEGER NOT NULL,
+    untrusted INTEGER NOT NULL DEFAULT 0,
+    has_written INTEGER NOT NULL DEFAULT 0,
     owner TEXT -- the process that is running a turn in it
   ) STRICT;
   CREATE INDEX chats_by_workspace ON chats (workspace, updated_at);
   CREATE INDEX chats_running ON chats (owner) WHERE owner IS NOT NULL;
+
+  CREATE TABLE seen_urls (
+    chat_id TEXT NOT NULL REFERENCES chats ON DELETE CASCADE,
+    url TEXT NOT NULL,
+    PRIMARY KEY (chat_id, url)
+  ) STRICT, WITHOUT ROWID;
 
   CREATE TABLE messages (
     seq INTEGER PRIMARY KEY,
@@ -47,6 +55,7 @@ export const MIGRATIONS: readonly string[] = [
     outcome TEXT,
     decider TEXT,
     duration_ms REAL,
+    sources TEXT,
     effects TEXT NOT NULL DEFAULT '[]',
     args TEXT NOT NULL,
     output TEXT NOT NULL DEFAULT '',
@@ -75,6 +84,28 @@ export const MIGRATIONS: readonly string[] = [
     undone_at INTEGER
   ) STRICT;
   CREATE INDEX changes_by_call ON changes (call_id, path);
+
+  CREATE TABLE tool_pins (
+    source TEXT NOT NULL,
+    project TEXT NOT NULL,
+    tool TEXT NOT NULL,
+    text TEXT NOT NULL,
+    PRIMARY KEY (source, project, tool)
+  ) STRICT;
+
+  CREATE TABLE mcp_accepted (
+    project TEXT NOT NULL,
+    name TEXT NOT NULL,
+    digest TEXT NOT NULL,
+    PRIMARY KEY (project, name)
+  ) STRICT;
+
+  CREATE TABLE mcp_tools (
+    project TEXT NOT NULL,
+    name TEXT NOT NULL,
+    tools TEXT NOT NULL,
+    PRIMARY KEY (project, name)
+  ) STRICT;
 
   CREATE TABLE dismissed_suggestions (
     workspace TEXT NOT NULL,

@@ -2,6 +2,8 @@
 import { isAbsolute } from 'node:path';
 import * as z from 'zod';
 import type { Rule } from '#preload/policy.ts';
+import { SEARCH_PROVIDERS } from '#preload/web.ts';
+import { mcpServerName, mcpServerSchema } from './mcp-settings.ts';
 
 const text = z.string().trim().min(1, 'must not be empty');
 const names = z.array(text);
@@ -30,13 +32,40 @@ export const ruleSchema = z
     'a rule needs a tool, command, path or host (the tool "*" is every tool)',
   ) satisfies z.ZodType<Rule>;
 
+const address = z.url({ protocol: /^https?$/, error: 'must be an http or https address' });
+
 const provider = z.object({
   type: z.enum(['openai-compatible', 'openai', 'anthropic', 'google']).default('openai-compatible'),
-  base_url: z.url({ protocol: /^https?$/, error: 'must be an http or https address' }).optional(),
+  base_url: address.optional(),
   api_key: z.string().optional().describe('Moves to the secret store.'),
   context_window: z.int().positive().optional(),
   api: z.enum(['chat', 'responses']).optional(),
   reasoning: z.enum(['none', 'low', 'medium', 'high']).optional(),
+});
+
+const TOOL_SEARCH = 'must be true, false, auto, or auto:N with a percentage for N';
+
+const searchService = z.object({
+  base_url: address.optional(),
+  max_results: z.int().min(1).max(20).default(5),
+});
+
+const searchProvider = searchService
+  .extend({
+    enabled: z.boolean().optional().describe('Unset, it is on once it has the key or address that it needs.'),
+    api_key: z.string().optional().describe('Moves to the secret store.'),
+  })
+  .prefault({});
+
+const web = z.object({
+  provider: z.enum(['auto', ...SEARCH_PROVIDERS]).default('auto'),
+  brave: searchProvider,
+  tavily: searchProvider,
+  serpapi: searchProvider,
+  searxng: searchProvider,
+  perplexity: searchProvider,
+  duckduckgo: searchProvider,
+  wikipedia: searchService.prefault({}),
 });
 
 const tools = z.object({
@@ -47,10 +76,16 @@ const tools = z.object({
   trusted_dirs: z.array(folder).default([]),
   cache: z.boolean().default(true),
   limit_results: z.boolean().default(true),
+  enable_tool_search: z
+    .union([z.boolean(), z.string().regex(/^auto(:(100|\d\d?))?$/, TOOL_SEARCH)], TOOL_SEARCH)
+    .default(true),
   shell_timeout: seconds.default(60),
   shell_sandbox: z.enum(['off', 'prefer', 'require']).default('prefer'),
+  no_sandbox_machines: names.default([]),
   shell_allowlist: names.default([]),
   allow_hosts: names.default([]),
+  web: web.prefault({}),
+  mcp_servers: z.record(mcpServerName, mcpServerSchema).default({}),
   executor: z.object({ timeout: seconds.default(30) }).prefault({}),
   guard: z
     .object({
@@ -87,7 +122,12 @@ export function keyPath(key: string): string[] {
 export function schemaAt(path: readonly string[]): z.ZodType | undefined {
   let schema: unknown = settingsSchema;
   for (const segment of path) {
-    while (schema instanceof z.ZodDefault || schema instanceof z.ZodPrefault) schema = schema.unwrap();
+    while (
+      schema instanceof z.ZodDefault ||
+      schema instanceof z.ZodPrefault ||
+      schema instanceof z.ZodOptional
+    )
+      schema = schema.unwrap();
     if (schema instanceof z.ZodRecord) schema = schema.valueType;
     else if (schema instanceof z.ZodObject && Object.hasOwn(schema.shape, segment))
       schema = schema.shape[segment];

@@ -1,7 +1,8 @@
 // From the text of settings.json to settings, with the line of whatever is wrong.
-import { setProperty } from 'dot-prop';
+import { deleteProperty, getProperty, setProperty } from 'dot-prop';
 import { findNodeAtLocation, parseTree, printParseErrorCode, type ParseError } from 'jsonc-parser';
 import { UsageError } from '#main/common/errors.ts';
+import { mcpServerProblem } from './mcp-settings.ts';
 import { keyPath, parseSettingValue, schemaAt, settingsSchema, type Settings } from './settings-schema.ts';
 
 export type Json = Record<string, unknown>;
@@ -40,9 +41,21 @@ export function parseJsonObject(text: string): Json {
   throw new UsageError(`settings.json, ${describeSyntaxError(text)}.`);
 }
 
+/** What is wrong with each MCP server that cannot be used. One of them must not stop everything else. */
+export function brokenServers(json: Json): Map<string, string> {
+  const servers: unknown = getProperty(json, 'tools.mcp_servers');
+  const problems = Object.entries(isJsonObject(servers) ? servers : {}).flatMap(([name, entry]) => {
+    const problem = mcpServerProblem(name, entry);
+    return problem ? [[name, problem] as const] : [];
+  });
+  return new Map(problems);
+}
+
 /** Checks settings and fills in defaults. `text`, their source, gives an error its line. */
 export function validate(json: Json, text?: string): Settings {
-  const result = settingsSchema.safeParse(json);
+  const usable = structuredClone(json);
+  for (const name of brokenServers(json).keys()) deleteProperty(usable, ['tools', 'mcp_servers', name]);
+  const result = settingsSchema.safeParse(usable);
   if (result.success) return result.data;
   const { path = [], message = '' } = result.error.issues[0] ?? {};
   const problem = `${path.join('.')}: ${message}.`;

@@ -5,9 +5,11 @@ import { Emitter } from '#main/common/emitter.ts';
 import { messageOf, UsageError } from '#main/common/errors.ts';
 import type { SettingsChanges, SettingsProblem } from '#preload/settings.ts';
 import { loadConf, readJsonText, withFileLock, writeJson, type StoreLoader } from './json-file.ts';
+import { asMcpSecret, secretKeysIn } from './mcp-settings.ts';
 import { Secrets } from './secrets.ts';
 import { keyPath, schemaAt, type Settings } from './settings-schema.ts';
 import {
+  brokenServers,
   overridesIn,
   parseJsonObject,
   unknownKeys,
@@ -30,9 +32,15 @@ export interface SettingsState {
 function takeSecrets(json: Json): Map<string, string> {
   const secrets = new Map<string, string>();
   for (const [path, value] of walk(json)) {
-    if (path.at(-1) !== 'api_key' || typeof value !== 'string') continue;
-    secrets.set(path.join('.'), value.trim());
-    deleteProperty(json, path);
+    if (typeof value !== 'string') continue;
+    const ofServer = asMcpSecret(path, value);
+    if (ofServer) {
+      secrets.set(ofServer.key, value);
+      setProperty(json, path, ofServer.reference);
+    } else if (path.at(-1) === 'api_key' && path[1] !== 'mcp_servers') {
+      secrets.set(path.join('.'), value.trim());
+      deleteProperty(json, path);
+    }
   }
   return secrets;
 }
@@ -107,6 +115,12 @@ export class SettingsStore {
     return this.#takeTurn(() => withFileLock(this.path, () => this.#write(changes)));
   }
 
+  /** For a secret that no setting holds, such as a token from signing in. Undefined deletes it. */
+  keepSecret(key: string, value: string | undefined): Promise<void> {
+    const save = (): Promise<void> => (value ? this.secrets.set(key, value) : this.secrets.delete(key));
+    return this.#takeTurn(() => withFileLock(this.path, save));
+  }
+
   /** Reports outside edits as they happen, rather than at the next `read`. */
   async watch(): Promise<void> {
     const { watch } = await import('chokidar');
@@ -138,8 +152,13 @@ export class SettingsStore {
     // If the move fails, as in a read-only home, the secret goes on working from where it is.
     if (takeSecrets(json).size > 0) this.change({}).catch(() => {});
     const unknown = unknownKeys(json);
-    const message = `settings.json has keys that this version does not use: ${unknown.join(', ')}.`;
-    return { values, problems: unknown.length > 0 ? [{ severity: 'warning', message }] : [] };
+    const warnings = Array.from(
+      brokenServers(json),
+      ([name, problem]) => `settings.json: the MCP server ${JSON.stringify(name)} is left out (${problem}).`,
+    );
+    if (unknown.length > 0)
+      warnings.push(`settings.json has keys that this version does not use: ${unknown.join(', ')}.`);
+    return { values, problems: warnings.map((message) => ({ severity: 'warning', message })) };
   }
 
   #lastGood(problem: string): SettingsState {
@@ -160,6 +179,7 @@ export class SettingsStore {
       throw new Error(`Nothing was saved. Mend this first: ${messageOf(error)}`);
     }
     const changes = Object.entries(typeof request === 'function' ? request(validate(json, text)) : request);
+    const brokenBefore = brokenServers(json);
     for (const [key, value] of changes) {
       const path = keyPath(key);
       if (!schemaAt(path) && !(value === null && hasProperty(json, path))) {
@@ -171,6 +191,9 @@ export class SettingsStore {
         throw new UsageError(`${key} is not a usable name.`);
     }
     validate(json);
+    for (const [name, problem] of brokenServers(json)) {
+      if (brokenBefore.get(name) !== problem) throw new UsageError(`tools.mcp_servers.${name}: ${problem}.`);
+    }
 
     // Secrets are stored before they leave the file, and dropped only after their settings have.
     const secrets = takeSecrets(json);
@@ -181,6 +204,8 @@ export class SettingsStore {
     for (const key of removed.length > 0 ? this.secrets.keys() : []) {
       if (removed.some((parent) => isWithin(key, parent))) await this.secrets.delete(key);
     }
+    const stillUsed = secretKeysIn(JSON.stringify(json));
+    for (const key of secretKeysIn(text)) if (!stillUsed.includes(key)) await this.secrets.delete(key);
     // A change to a secret alone leaves the text as it was, and must still be announced.
     this.#text = undefined;
     this.read();

@@ -2,8 +2,11 @@ import { Activity } from './activity.ts';
 import { ChangeStore } from './changes.ts';
 import { ChatStore } from './chats.ts';
 import { Database } from './database.ts';
+import { ExposureStore } from './exposure.ts';
 import type { StoreLoader } from './json-file.ts';
+import { McpStore } from './mcp.ts';
 import { MessageStore } from './messages.ts';
+import { PinStore } from './pins.ts';
 import { Presence } from './presence.ts';
 import { Projects } from './projects.ts';
 import { Records } from './records.ts';
@@ -20,6 +23,9 @@ export interface Store {
   records: Records;
   activity: Activity;
   changes: ChangeStore;
+  exposure: ExposureStore;
+  pins: PinStore;
+  mcp: McpStore;
   close(): Promise<void>;
 }
 
@@ -37,6 +43,9 @@ export function openStore(home: string, loadStore?: StoreLoader): Store {
     records: new Records(db, presence),
     activity: new Activity(db),
     changes: new ChangeStore(db),
+    exposure: new ExposureStore(db),
+    pins: new PinStore(db),
+    mcp: new McpStore(db),
     async close() {
       await settings.close();
       db.close();

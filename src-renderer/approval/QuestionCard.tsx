@@ -6,7 +6,8 @@ import { attempt } from '#renderer/state/toasts.ts';
 import { Button } from '#renderer/ui/Button.tsx';
 import { useReady } from './use-ready.ts';
 
-export function QuestionCard({ question: { id, question, options } }: { question: Question }): ReactNode {
+export function QuestionCard({ question: prompt }: { question: Question }): ReactNode {
+  const { id, asker = 'The model', question, options } = prompt;
   const [typed, setTyped] = useState('');
   const ready = useReady(id);
 
@@ -18,7 +19,7 @@ export function QuestionCard({ question: { id, question, options } }: { question
 
   return (
     <section className="prompt question" aria-label="Question">
-      <small>The model asks</small>
+      <small>{asker} asks</small>
       <h2>{question}</h2>
       {options.length > 0 && (
         <div className="question-options">

@@ -5,6 +5,7 @@ import { previewLines, type Line } from '#renderer/preview/lines.ts';
 import { Lines } from '#renderer/preview/Lines.tsx';
 import { Literal } from '#renderer/ui/Literal.tsx';
 import { describePrompt } from './answers.ts';
+import { CommandChips, CommandParts, traitsOf, undoCover } from './CommandFacts.tsx';
 
 /** From the least to the most that is at stake. */
 const UNDO: [Approval['undo'], string][] = [
@@ -24,10 +25,15 @@ function DiffCounts({ calls }: { calls: Approval[] }): ReactNode {
   );
 }
 
+function titleOf(call: Approval): string {
+  if (call.preview?.kind !== 'command') return describePrompt(call);
+  return `${call.action.verb} a command · ${traitsOf(call.preview).join(' · ')}`;
+}
+
 function linesOf(calls: Approval[]): Line[] {
   if (calls.length === 1) return previewLines(calls[0]?.preview);
   return calls.flatMap((call) => [
-    { kind: 'title', text: describePrompt(call) } as const,
+    { kind: 'title', text: titleOf(call) } as const,
     ...previewLines(call.preview),
   ]);
 }
@@ -44,23 +50,32 @@ export function StripBody({
 }): ReactNode {
   const lines = useMemo(() => linesOf(calls), [calls]);
   const reasons = [...new Set(calls.map(({ reason }) => reason.replace(/\.$/, '')))];
+  const command = calls.length === 1 && first.preview?.kind === 'command' ? first.preview : undefined;
   const undo = UNDO.findLast(([kind]) => calls.some((call) => call.undo === kind))?.[1];
+  const outlook = first.wording?.outlook ?? (command ? undoCover(command) : undo);
   return (
     <>
       <div className="strip-head">
         <div className="row">
-          <h2 className="grow">
-            {calls.length > 1 ? `${calls.length} calls to` : first.action.verb}{' '}
-            <code>
-              <Literal>{calls.length > 1 ? first.tool : (first.action.subject ?? '')}</Literal>
-            </code>{' '}
-            <DiffCounts calls={calls} />
-          </h2>
+          {command ? (
+            <>
+              <h2 className="grow">{first.action.verb} a command</h2>
+              <CommandChips command={command} />
+            </>
+          ) : (
+            <h2 className="grow">
+              {calls.length > 1 ? `${calls.length} calls to` : first.action.verb}{' '}
+              <code>
+                <Literal>{calls.length > 1 ? first.tool : (first.action.subject ?? '')}</Literal>
+              </code>{' '}
+              <DiffCounts calls={calls} />
+            </h2>
+          )}
           {children}
         </div>
         <p className={first.guarded ? undefined : 'muted'}>
           {first.guarded && <ShieldAlert />}
-          <Literal>{[...reasons, undo].join(' · ')}</Literal>
+          <Literal>{[...reasons, outlook].join(' · ')}</Literal>
         </p>
         {calls.some(({ replanned }) => replanned) && (
           <p>
@@ -70,6 +85,7 @@ export function StripBody({
         )}
       </div>
       <Lines key={`${first.id} ${calls.length > 1}`} label="Preview" lines={lines} />
+      {command && <CommandParts command={command} />}
     </>
   );
 }

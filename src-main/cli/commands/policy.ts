@@ -22,7 +22,8 @@ export function explain(
   options: CommonOptions & { args: string; mode?: Mode },
 ): Promise<number> {
   return withCore(options, async ({ gate }, workspace) => {
-    if (!(await gate.registry.findWhenReady(tool))) throw new UsageError(`There is no tool called ${tool}.`);
+    if (!(await gate.registry.findWhenReady(tool, workspace)))
+      throw new UsageError(`There is no tool called ${tool}.`);
     const turn = new Turn({ workspace, mode: () => options.mode ?? 'build' });
     const show = (explanation: Explanation): void =>
       options.json ? printJson(explanation) : print(describe(explanation));

@@ -1,0 +1,79 @@
+// `tools.mcp_servers`: its schema, and the secrets among its values.
+import { createHmac, randomBytes } from 'node:crypto';
+import * as z from 'zod';
+import { looksSecret } from '#main/common/secret-names.ts';
+
+const text = z.string().trim().min(1, 'must not be empty');
+/** People write ports and switches without quotes. */
+const scalar = z.union([z.string(), z.number(), z.boolean()], 'must be text');
+const address = z.url({ protocol: /^https?$/, error: 'must be an http or https address' });
+
+/** `__` is what parts a server's name from its tool's. */
+export const mcpServerName = z
+  .string()
+  .regex(
+    /^(?!.*__)[a-z\d]([\w-]{0,62}[a-z\d])?$/i,
+    'a name takes up to 64 letters and digits, with - or a single _ between',
+  );
+
+export const mcpServerSchema = z.object({
+  command: text.optional(),
+  args: z.array(scalar).optional(),
+  env: z.record(z.string(), scalar).optional(),
+  cwd: text.optional(),
+  url: text.regex(/^(https?:\/\/|\$\{)/i, 'must be an http or https address').optional(),
+  headers: z.record(z.string(), scalar).optional(),
+  type: z.enum(['stdio', 'http', 'streamable-http', 'sse']).optional(),
+  timeout: z.number().positive().max(86_400).optional(),
+  enabled: z.boolean().optional(),
+  allowed_tools: z.array(text).optional(),
+  preset: z.literal('github').optional(),
+  oauth: z
+    .object({
+      client_id: text.optional(),
+      client_secret: text.optional(),
+      auth_url: address.optional(),
+      token_url: address.optional(),
+      device_url: address.optional(),
+      scopes: z.union([z.array(text), z.string()]).optional(),
+      redirect_port: z.int().min(0).max(65_535).optional(),
+    })
+    .optional(),
+});
+
+export type McpEntry = z.output<typeof mcpServerSchema>;
+
+/** What is wrong with a server's name or keys, if anything. */
+export function mcpServerProblem(name: string, entry: unknown): string | undefined {
+  const [issue] =
+    (mcpServerName.safeParse(name).error ?? mcpServerSchema.safeParse(entry).error)?.issues ?? [];
+  return issue && [issue.path.join('.'), issue.message].filter(Boolean).join(': ');
+}
+
+/** Stands in the file where a secret was, so that the entry still shows what the server gets. */
+const REFERENCE = /\$\{secret:(\w+)\}/g;
+const ONLY_VARIABLES = /^((Bearer|Basic|token) )?(\$\{(?![^}]*:-[^}])[^}]+\})*$/i;
+const WELL_KNOWN_TOKEN = /^(Bearer |sk[-_]|gh[opsur]_|github_pat_|glpat-|xox[a-z]-|eyJ)/;
+const SALT = randomBytes(16);
+
+export const secretKeyOf = (id: string): string => `mcp.secret.${id}`;
+
+export function secretKeysIn(json: string): string[] {
+  return Array.from(json.matchAll(REFERENCE), ([, id = '']) => secretKeyOf(id));
+}
+
+export function isSecretValue(name: string, value: string): boolean {
+  const isPlain = ONLY_VARIABLES.test(value) || /^(true|false)$/i.test(value);
+  return !isPlain && (looksSecret(name, value) || WELL_KNOWN_TOKEN.test(value));
+}
+
+/** For a value in settings.json that should move to the secret store: its key there, and what replaces it. */
+export function asMcpSecret(path: string[], value: string): { key: string; reference: string } | undefined {
+  const [tools, servers, , section = '', name = ''] = path;
+  if (tools !== 'tools' || servers !== 'mcp_servers' || path.length !== 5) return undefined;
+  const mayHoldOne = section === 'oauth' ? name === 'client_secret' : ['env', 'headers'].includes(section);
+  if (!mayHoldOne || !isSecretValue(name, value)) return undefined;
+  // The same before and after the move, so that the entry does not seem to change. It tells nothing of the value.
+  const id = createHmac('sha256', SALT).update(value).digest('hex').slice(0, 10);
+  return { key: secretKeyOf(id), reference: `\${secret:${id}}` };
+}
