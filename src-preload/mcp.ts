@@ -24,6 +24,7 @@ export interface McpEntryView {
   command?: string;
   args?: Scalar[];
   env?: Record<string, Scalar>;
+  env_file?: string;
   cwd?: string;
   url?: string;
   headers?: Record<string, Scalar>;

@@ -52,7 +52,10 @@ export function mayLearnOfFailure(
 export function describeForApproval(
   call: Examined,
   replanned: boolean,
-): Pick<Approval, 'tool' | 'action' | 'reason' | 'guarded' | 'replanned' | 'undo' | 'wording' | 'preview'> {
+): Pick<
+  Approval,
+  'tool' | 'action' | 'reason' | 'guarded' | 'replanned' | 'undo' | 'wording' | 'preview' | 'redefined'
+> {
   const { tool, plan, ruling, failure, prepared } = call;
   const doomed = failure && `This call will fail, and allowing it only tells the model why:\n${failure}`;
   return {

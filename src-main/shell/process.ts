@@ -1,7 +1,7 @@
 // The one way to start a process.
 import { spawn, type ChildProcess, type ChildProcessWithoutNullStreams } from 'node:child_process';
 import type { Readable } from 'node:stream';
-import crossSpawn from 'cross-spawn';
+import { spawn as crossSpawn } from 'cross-spawn';
 
 const MAX_STDERR_CHARS = 8000;
 
@@ -65,7 +65,7 @@ export function spawnPeer(
   { cwd, env }: Pick<ProcessOptions, 'cwd' | 'env'>,
 ): ChildProcessWithoutNullStreams {
   const options = { cwd, env, detached: process.platform !== 'win32', windowsHide: true };
-  return crossSpawn(program, args, options) as ChildProcessWithoutNullStreams;
+  return crossSpawn(program, args, options);
 }
 
 /** For Sluice's own helpers, such as ripgrep. `env` adds to the user's environment. */

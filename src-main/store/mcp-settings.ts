@@ -20,6 +20,7 @@ export const mcpServerSchema = z.object({
   command: text.optional(),
   args: z.array(scalar).optional(),
   env: z.record(z.string(), scalar).optional(),
+  env_file: text.optional(),
   cwd: text.optional(),
   url: text.regex(/^(https?:\/\/|\$\{)/i, 'must be an http or https address').optional(),
   headers: z.record(z.string(), scalar).optional(),

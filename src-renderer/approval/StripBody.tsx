@@ -31,6 +31,15 @@ function titleOf(call: Approval): string {
 }
 
 function linesOf(calls: Approval[]): Line[] {
+  const { redefined, preview } = calls[0] ?? {};
+  if (redefined) {
+    return [
+      { kind: 'title', text: 'How the tool has changed' },
+      ...previewLines({ kind: 'diff', files: [redefined] }),
+      { kind: 'title', text: 'This call' },
+      ...previewLines(preview),
+    ];
+  }
   if (calls.length === 1) return previewLines(calls[0]?.preview);
   return calls.flatMap((call) => [
     { kind: 'title', text: titleOf(call) } as const,
