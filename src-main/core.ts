@@ -11,6 +11,7 @@ import { builtInTools } from './tools/index.ts';
 import { Checkpoints } from './workspace/checkpoints/checkpoints.ts';
 
 export { builtInTools };
+export { searchView, testSearch } from './tools/web/search/services.ts';
 
 export interface CoreOptions {
   /** SLUICE_HOME, or ~/.sluice, if absent. */

@@ -7,6 +7,9 @@ import type { FileRequests, FilesEvent } from './files.ts';
 import type { Explanation, Mode, Rule } from './policy.ts';
 import type { ApprovalAnswer, Prompt } from './prompts.ts';
 import type { LocalServer, ModelInfo, SettingsChanges, SettingsView } from './settings.ts';
+import type { ShellRequests } from './shell.ts';
+import type { TerminalEvent, TerminalRequests } from './terminal.ts';
+import type { SearchProviderName } from './web.ts';
 
 export interface WorkspaceView {
   path: string;
@@ -25,7 +28,7 @@ export interface Snapshot {
 }
 
 /** A request that fails rejects with an Error whose message is fit to show. */
-export interface Requests extends FileRequests {
+export interface Requests extends FileRequests, ShellRequests, TerminalRequests {
   'app.snapshot': () => Snapshot;
   /** Opens an http, https or mailto address in the user's own browser. */
   'app.openLink': (request: { url: string }) => void;
@@ -92,6 +95,8 @@ export interface Requests extends FileRequests {
   /** Asks a saved provider for its models, which also tests its address and key. */
   'models.list': (request: { provider: string }) => ModelInfo[];
   'models.findLocal': () => LocalServer[];
+  /** Makes one search with the saved key and address, and gives the number of results. */
+  'search.test': (request: { provider: SearchProviderName }) => number;
 }
 
 export type RequestName = keyof Requests;
@@ -99,12 +104,13 @@ export type RequestName = keyof Requests;
 export type AppEvent =
   | ChatEvent
   | FilesEvent
+  | TerminalEvent
   | { type: 'settings'; settings: SettingsView }
   /** Everything that waits for the user, in any chat or workspace, oldest first. */
   | { type: 'prompts'; prompts: Prompt[] }
   | { type: 'workspace'; workspace: WorkspaceView; chats: ChatSummary[] }
-  /** Checkpoints were made, undone or redone; or a rule or level changed, a chat's own included. */
-  | { type: 'revised'; subject: 'checkpoints' | 'permissions' }
+  /** Checkpoints were made, undone or redone; or a rule or level changed, a chat's own included; or a background command started or ended. */
+  | { type: 'revised'; subject: 'checkpoints' | 'permissions' | 'background' }
   /** From the native menu or a notification. */
   | { type: 'command'; command: 'new-chat' | 'open-folder' | 'settings' }
   | { type: 'show-chat'; chatId: string };

@@ -1,4 +1,5 @@
 import type { Decider, Verdict } from './policy.ts';
+import type { Source } from './web.ts';
 
 /** A call in words: "Edit `src/a.ts`" before and while it runs, "Edited `src/a.ts`" afterwards. */
 export interface Action {
@@ -73,6 +74,7 @@ export interface CallSummary {
   decider?: Decider;
   /** Time spent working, without time spent waiting for the user. */
   durationMs?: number;
+  sources?: Source[];
 }
 
 /** A picture in a result, for models that take them. */

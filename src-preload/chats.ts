@@ -18,6 +18,8 @@ export interface ChatSummary {
   /** A turn is under way in this process. */
   running: boolean;
   usage: Usage;
+  /** It holds content that someone other than the user may have written. */
+  untrusted: boolean;
   /** In search results: the text around the match. */
   snippet?: string;
 }
@@ -35,6 +37,8 @@ export interface ReplyEntry {
   text: string;
   reasoning: string;
   streaming: boolean;
+  /** Sluice's own words about the request, such as a tool that the provider would not take. */
+  warnings?: string[];
 }
 
 export interface CallEntry extends CallSummary {

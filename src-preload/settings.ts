@@ -1,4 +1,6 @@
 import type { Preset, Rule, ToolInfo, TrustMode } from './policy.ts';
+import type { SandboxSetting } from './shell.ts';
+import type { SearchView } from './web.ts';
 
 export type Theme = 'system' | 'light' | 'dark';
 
@@ -52,9 +54,15 @@ export interface SettingsView {
   trustedDirs: string[];
   limitResults: boolean;
   cache: boolean;
+  shellSandbox: SandboxSetting;
+  /** In seconds. */
+  shellTimeout: number;
+  shellAllowlist: string[];
+  allowHosts: string[];
   tools: ToolInfo[];
   rules: Rule[];
   presets: Preset[];
+  search: SearchView;
 }
 
 /** Dotted keys of settings.json with their new values; `null` removes a key. Saved all or not at all. */

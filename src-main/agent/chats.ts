@@ -45,6 +45,7 @@ export class Chats {
     this.#store = store;
     this.#gate = gate;
     this.#providers = providers;
+    store.exposure.exposed.on((chatId) => this.#announce(chatId));
     this.#recover();
   }
 
@@ -92,6 +93,7 @@ export class Chats {
       chats.claim(id);
       chats.update(id, { mode });
       saveMessage(this.#store, id, entry);
+      this.#gate.provenance.hear(id, text);
       return id;
     });
     const started = this.#start(chatId);

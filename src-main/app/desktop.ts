@@ -2,6 +2,8 @@
 import { app, dialog, nativeTheme, type BrowserWindow } from 'electron';
 import { messageOf } from '#main/common/errors.ts';
 import { createCore } from '#main/core.ts';
+import { useSystemProxy } from '#main/net/user-proxy.ts';
+import { Terminals } from '#main/shell/terminals.ts';
 import { EVENT_CHANNEL, type AppEvent } from '#preload/bridge.ts';
 import { drawAttention } from './attention.ts';
 import { installMenu } from './menu.ts';
@@ -14,6 +16,8 @@ import { changeRoutes } from './routes/changes.ts';
 import { chatRoutes } from './routes/chats.ts';
 import { fileRoutes } from './routes/files.ts';
 import { settingsRoutes } from './routes/settings.ts';
+import { shellRoutes } from './routes/shell.ts';
+import { terminalRoutes } from './routes/terminal.ts';
 import { settingsView } from './settings-view.ts';
 
 /** Late enough not to slow the first paint, and sooner than anyone types a message. */
@@ -26,10 +30,13 @@ export interface Desktop {
 }
 
 export function startDesktop(window: BrowserWindow, home: string, folder: string | undefined): Desktop {
+  const { session } = window.webContents;
+  useSystemProxy((url) => session.resolveProxy(url));
   const prompts = new PromptQueue();
   const core = createCore({ home, approver: prompts, loadStore: () => import('electron-store') });
   const { settings } = core.store;
   const workspace = new OpenWorkspace(core.store);
+  const terminals = new Terminals();
   const openFolder = (path: string): void => {
     try {
       workspace.open(path);
@@ -51,6 +58,8 @@ export function startDesktop(window: BrowserWindow, home: string, folder: string
   core.gate.registry.changed.on(() => send({ type: 'settings', settings: settingsView(core) }));
   void settings.watch();
   core.chats.events.on(send);
+  terminals.events.on(send);
+  core.shell.background.changed.on(() => send({ type: 'revised', subject: 'background' }));
   core.gate.permissions.changed.on(() => send({ type: 'revised', subject: 'permissions' }));
   core.checkpoints.changed.on(() => send({ type: 'revised', subject: 'checkpoints' }));
   // `sluice undo` may have run meanwhile.
@@ -66,7 +75,7 @@ export function startDesktop(window: BrowserWindow, home: string, folder: string
 
   app.once('will-quit', (event) => {
     event.preventDefault();
-    void core.close().finally(() => app.exit());
+    void Promise.allSettled([core.close(), terminals.closeAll()]).then(() => app.exit());
   });
 
   const scope = { core, window, workspace, prompts };
@@ -77,6 +86,8 @@ export function startDesktop(window: BrowserWindow, home: string, folder: string
     ...chatRoutes(scope),
     ...fileRoutes(scope, send),
     ...settingsRoutes(scope),
+    ...shellRoutes(scope),
+    ...terminalRoutes(scope, terminals),
   };
   return { handle: (name, payload) => dispatch(routes, name, payload), openFolder };
 }

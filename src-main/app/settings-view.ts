@@ -1,4 +1,4 @@
-import type { Core } from '#main/core.ts';
+import { searchView, type Core } from '#main/core.ts';
 import { exampleArguments } from '#main/gate/arguments.ts';
 import { levelOf, trustModeOf } from '#main/gate/policy.ts';
 import { presetsFor } from '#main/gate/presets.ts';
@@ -25,6 +25,10 @@ export function settingsView({ store: { settings }, gate }: Core): SettingsView 
     trustedDirs: tools.trusted_dirs,
     limitResults: tools.limit_results,
     cache: tools.cache,
+    shellSandbox: tools.shell_sandbox,
+    shellTimeout: tools.shell_timeout,
+    shellAllowlist: tools.shell_allowlist,
+    allowHosts: tools.allow_hosts,
     tools: gate.registry.all.map((tool) => ({
       name: tool.name,
       category: tool.category,
@@ -36,6 +40,7 @@ export function settingsView({ store: { settings }, gate }: Core): SettingsView 
       exampleArgs: exampleArguments(tool),
     })),
     rules: tools.rules,
+    search: searchView(tools.web, settings),
     presets: presetsFor(gate.registry.all, tools),
   };
 }

@@ -23,6 +23,8 @@ export interface HostEffect {
   local: boolean;
   /** The URL was not seen, letter for letter, in the user's words or a result. */
   invented: boolean;
+  /** As the model gave it. */
+  url?: string;
   /** Given where it tells one service from another, as on this machine. */
   port?: number;
   /** A sandboxed command wants it. Allowing the command does not allow its connections. */
@@ -46,6 +48,8 @@ export interface OutsideEffect {
 export interface GitEffect {
   kind: 'git';
   repository: string;
+  /** Why this machine has no sandbox for its hooks, if it should have one. */
+  noSandbox?: string;
 }
 
 export type Effect = PathEffect | GitEffect | CommandEffect | HostEffect | SettingEffect | OutsideEffect;

@@ -8,19 +8,22 @@ export interface CallOutcome {
   /** The text that the model gets. */
   output: string;
   images?: ResultImage[];
+  loads?: string[];
   /** Why it failed or was refused. */
   reason?: string;
 }
 
-export function refused({ reason }: Decider): CallOutcome {
+export function refused({ reason }: Pick<Decider, 'reason'>): CallOutcome {
   const output = `Refused: ${reason} Do not try to get round this; go on without it, or tell the user.`;
   return { status: 'refused', output, reason };
 }
 
+const DECLINED = 'The user declined this call';
+
+export const wasDeclined = ({ reason }: CallOutcome): boolean => reason?.startsWith(DECLINED) ?? false;
+
 export function declined(note: string | undefined): CallOutcome & { reason: string } {
-  const reason = note
-    ? `The user declined this call, with this note: ${note}`
-    : 'The user declined this call.';
+  const reason = note ? `${DECLINED}, with this note: ${note}` : `${DECLINED}.`;
   const output = note
     ? `Refused: ${reason}`
     : `Refused: ${reason} Do not repeat it; ask what they want instead.`;
@@ -29,6 +32,16 @@ export function declined(note: string | undefined): CallOutcome & { reason: stri
 
 export function failed(reason: string): CallOutcome {
   return { status: 'error', output: `Error: ${shorten(reason, 4000)}`, reason };
+}
+
+/** Ends a running call as a question that arose on its way ended. */
+export class EndedEarly extends Error {
+  readonly outcome: CallOutcome;
+
+  constructor(outcome: CallOutcome) {
+    super(outcome.reason);
+    this.outcome = outcome;
+  }
 }
 
 export function cancelled(wasRunning: boolean): CallOutcome {

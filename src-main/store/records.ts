@@ -21,9 +21,10 @@ export interface SummaryRow {
   outcome: string | null;
   decider: string | null;
   duration_ms: number | null;
+  sources: string | null;
 }
 
-export const SUMMARY = 'id, tool, status, action, outcome, decider, duration_ms';
+export const SUMMARY = 'id, tool, status, action, outcome, decider, duration_ms, sources';
 
 const NEVER_RAN =
   'Sluice closed before this call ran. Nothing was done; call it again if it is still needed.';
@@ -52,6 +53,7 @@ export function toSummary(row: SummaryRow): CallSummary {
     outcome: row.outcome ?? undefined,
     decider: fromJson(row.decider),
     durationMs: row.duration_ms ?? undefined,
+    sources: fromJson(row.sources),
   };
 }
 
@@ -85,13 +87,14 @@ export class Records {
   /** With `end`, this is the call's last update. */
   update(call: CallSummary, effects: Explanation['effects'], end?: CallEnd): void {
     this.#db.run(
-      `UPDATE calls SET status = ?, action = ?, outcome = ?, decider = ?, duration_ms = ?, effects = ?,
-       output = ?, preview = ?, images = ?, owner = ? WHERE id = ?`,
+      `UPDATE calls SET status = ?, action = ?, outcome = ?, decider = ?, duration_ms = ?, sources = ?,
+       effects = ?, output = ?, preview = ?, images = ?, owner = ? WHERE id = ?`,
       call.status,
       JSON.stringify(call.action),
       call.outcome ?? null,
       toJson(call.decider),
       call.durationMs ?? null,
+      toJson(call.sources),
       JSON.stringify(effects),
       end?.output ?? '',
       toJson(end?.preview),
@@ -157,7 +160,7 @@ export class Records {
   /** A deleted chat takes its content with it. That its calls happened, and why, stays on record. */
   dropContentOf(chatId: string): void {
     this.#db.run(
-      `UPDATE calls SET args = '{}', output = '', preview = NULL, images = NULL WHERE chat_id = ?`,
+      `UPDATE calls SET args = '{}', output = '', preview = NULL, images = NULL, sources = NULL WHERE chat_id = ?`,
       chatId,
     );
   }

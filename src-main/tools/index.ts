@@ -5,12 +5,14 @@ import { fileTools } from './files/index.ts';
 import { gitTools } from './git/index.ts';
 import { shellTools } from './shell/index.ts';
 import { utilityTools } from './utility/index.ts';
+import { webTools } from './web/index.ts';
 
 export const builtInTools: readonly Tool[] = [
   ...fileTools,
   ...documentTools,
   ...shellTools,
   ...gitTools,
+  ...webTools,
   ...agentTools,
   ...utilityTools,
 ];

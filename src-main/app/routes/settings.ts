@@ -1,14 +1,16 @@
 import { existsSync } from 'node:fs';
 import { shell } from 'electron';
 import * as z from 'zod';
+import { testSearch } from '#main/core.ts';
 import { Turn } from '#main/gate/turn.ts';
 import { ruleSchema } from '#main/store/settings-schema.ts';
+import { SEARCH_PROVIDERS } from '#preload/web.ts';
 import { id, mode, plainRoute, route, type Routes } from '../route.ts';
 import type { Scope } from './scope.ts';
 
 export function settingsRoutes(
   scope: Scope,
-): Routes<'settings' | 'rules' | 'grants' | 'folders' | 'policy' | 'models'> {
+): Routes<'settings' | 'rules' | 'grants' | 'folders' | 'policy' | 'models' | 'search'> {
   const { gate, providers, store } = scope.core;
   const { settings } = store;
   return {
@@ -33,6 +35,9 @@ export function settingsRoutes(
       gate.explain(call, new Turn({ workspace: scope.workspace.path, mode: () => call.mode })),
     ),
     'models.list': route({ provider: z.string() }, ({ provider }) => providers.listModels(provider)),
+    'search.test': route({ provider: z.enum(SEARCH_PROVIDERS) }, ({ provider }) =>
+      testSearch(provider, settings.read().values.tools, settings),
+    ),
     'models.findLocal': plainRoute(() => providers.findLocal()),
   };
 }

@@ -1,2 +1,2 @@
 export { create } from './create/create.ts';
-export { read } from './read/read.ts';
+export { read, readPdf } from './read/read.ts';

@@ -1,11 +1,10 @@
-import { lookup } from 'node:dns/promises';
 import { readdir, rm, rmdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { messageOf } from '#main/common/errors.ts';
-import { reads, writes, type HostEffect, type PathEffect } from '#main/gate/effects.ts';
+import { reads, writes, type PathEffect } from '#main/gate/effects.ts';
+import { contacts } from '#main/gate/hosts.ts';
 import { defineTool } from '#main/gate/tool.ts';
-import { isLocalHost } from '#main/net/addresses.ts';
 import { changeWithGit, GitError, readGit, type GitChangeOptions } from '#main/shell/git.ts';
 import { locate, peek, type Location } from '#main/workspace/locate.ts';
 import { expectType, makeFolder } from '#main/workspace/open.ts';
@@ -14,20 +13,10 @@ import { upwardsFrom } from '#main/workspace/repository.ts';
 import { parseSource, type Remote } from './clone-source.ts';
 import { pathSchema } from './repository.ts';
 
-/** Names that looked public, and led to a private address once they could be looked up. */
-const provedLocal = new Set<string>();
-
-function contacts({ host }: Remote): HostEffect {
-  return { kind: 'host', host, local: isLocalHost(host) || provedLocal.has(host), invented: true };
-}
-
-/** Even looking a name up tells its owner something, so this waits until the call is allowed. */
-async function confirmPublic(host: string): Promise<void> {
-  // Behind a proxy, or with an alias of ssh's, only git can resolve the name.
-  const addresses = await lookup(host, { all: true }).catch(() => []);
-  if (!addresses.some(({ address }) => isLocalHost(address))) return;
-  provedLocal.add(host);
-  throw new Error(`${host} is on a private network, which needs its own yes. Call again to ask the user.`);
+/** Where git will connect, as the web address that the gate decides on. */
+function addressOf({ host, url }: Remote): URL {
+  if (url.startsWith('http') && url.includes('://')) return new URL(url);
+  return new URL(`https://${host}:${URL.parse(url)?.port || (url.startsWith('git://') ? 9418 : 22)}`);
 }
 
 function inside(folder: Location, name: string): Location {
@@ -87,7 +76,10 @@ export const gitClone = defineTool({
     const source = 'path' in parsed ? context.locate(parsed.path) : parsed;
     // Nobody knows how much will arrive, so no checkpoint can be promised.
     const target = { ...context.locate(dir), size: Infinity };
-    const [from, effect] = 'path' in source ? [source.shown, reads(source)] : [source.url, contacts(source)];
+    const [from, effect] =
+      'path' in source
+        ? [source.shown, reads(source)]
+        : [source.url, contacts(addressOf(source), context, source.withCredentials ?? source.url)];
     const action = { verb: 'Clone', past: 'Cloned', subject: `${from} → ${target.shown}` };
     return { action, effects: [effect, writes(target)], workspace: context.workspace, source, target, from };
   },
@@ -111,15 +103,16 @@ export const gitClone = defineTool({
     return { visits, preview: { kind: 'text', text: lines.filter(Boolean).join('\n') } } as const;
   },
 
-  async run({ source, target, from, effects: [contact] }, { signal }) {
-    if (contact?.kind === 'host' && !contact.local) await confirmPublic(contact.host);
+  async run({ source, target, from }, context) {
+    // With an alias of ssh's, only git can resolve the name.
+    if ('url' in source) await context.reach(addressOf(source), { resolvesItself: true });
     const [remote, origin] = 'path' in source ? [undefined, source.path] : [source, source.url];
     const made = [...upwardsFrom(target.path)].filter((folder) => !peek(folder));
     await makeFolder(target.path);
     // Without --no-local git would share files with a local source, through hard links.
     const args = ['clone', '--quiet', '--no-local', '--no-recurse-submodules', '--', origin, '.'];
     try {
-      await changeWithGit({ folder: target.path }, args, { ...optionsFor(remote), signal });
+      await changeWithGit({ folder: target.path }, args, context, optionsFor(remote));
     } catch (error) {
       // Git clears up after itself, unless only the checkout failed. Files that were there first are not ours.
       const isOurs = peek(join(target.path, '.git')) && !messageOf(error).startsWith('destination path');

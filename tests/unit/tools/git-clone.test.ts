@@ -43,7 +43,6 @@ test('a name is looked up only once allowed, and asks if it proves private', asy
   await s.call('git_clone', { url: 'http://denied.test/lib' });
   expect(lookup).not.toHaveBeenCalled();
   const args = { url: 'http://inner.test/lib' };
-  expect((await s.call('git_clone', args)).reason).toContain('private network');
   expect(await s.call('git_clone', args)).toMatchObject({
     status: 'refused',
     reason: expect.stringContaining('private'),

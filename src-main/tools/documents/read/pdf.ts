@@ -6,6 +6,7 @@ import { proseLines } from './prose.ts';
 import { passwordProtected, Unreadable, type ReadRequest } from './request.ts';
 
 type Pdf = Awaited<ReturnType<typeof getDocumentProxy>>;
+type PdfRequest = Pick<ReadRequest, 'pages' | 'limits'>;
 
 /** An annotation, if it is a form field. */
 interface Field {
@@ -16,7 +17,7 @@ interface Field {
 const MISSING_TEXT = 'Some Chinese, Japanese or Korean text is missing: its font cannot be decoded.';
 const NO_TEXT = 'scanned, blank or in a font that cannot be decoded';
 
-export async function readPdf(bytes: Buffer, request: ReadRequest): Promise<Result> {
+export async function readPdf(bytes: Uint8Array, request: PdfRequest): Promise<Result> {
   let lacksMap = false;
   /** PDF.js asks this for the tables of Asian fonts that a file leaves out, and drops their text in silence. */
   class BinaryDataFactory {
@@ -38,7 +39,7 @@ export async function readPdf(bytes: Buffer, request: ReadRequest): Promise<Resu
   }
 }
 
-async function readPages(pdf: Pdf, { pages, limits }: ReadRequest): Promise<Result> {
+async function readPages(pdf: Pdf, { pages, limits }: PdfRequest): Promise<Result> {
   const wanted = parsePages(pages?.trim() || '1-', pdf.numPages);
   const result = new Page(limits);
   const textless: number[] = [];

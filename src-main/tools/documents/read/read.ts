@@ -24,6 +24,14 @@ export async function read(request: ReadRequest): Promise<Result> {
   }
 }
 
+/** For a PDF that is no file, such as a download. */
+export async function readPdf({
+  bytes,
+  limits,
+}: Pick<ReadRequest, 'limits'> & { bytes: Uint8Array }): Promise<Result> {
+  return (await import('./pdf.ts')).readPdf(bytes, { limits });
+}
+
 async function readContent(bytes: Buffer, request: ReadRequest): Promise<Result> {
   const signature = signatureOf(bytes);
   if (signature === 'pdf') return (await import('./pdf.ts')).readPdf(bytes, request);

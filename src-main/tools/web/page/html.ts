@@ -1,0 +1,76 @@
+// Finds the main content of a page.
+import domino, { type HtmlDocument, type HtmlElement } from '@mixmark-io/domino/lib/index.js';
+import { firstLine } from '#main/common/words.ts';
+import { all, toMarkdown } from './markdown.ts';
+
+/** Tags and runs of text. Far more than any page that was written to be read. */
+const MAX_TOKENS = 120_000;
+/** Unclosed tags make each one dearer to parse than the last. */
+const MAX_PARSE_MS = 2000;
+/** Readability goes over the tree many times. */
+const MAX_SCORED_ELEMENTS = 5000;
+
+/** Text that a reader never sees is where instructions for a model are planted. */
+const UNSEEN =
+  'script, style, noscript, template, svg, iframe, dialog, select, [hidden]:not([role=tabpanel]), [aria-hidden=true]';
+const HIDING_STYLE = /display\s*:\s*none|visibility\s*:\s*hidden/i;
+const FURNITURE = 'nav, [role=navigation], [role=search], [role=banner], [role=contentinfo], body > footer';
+
+const lengthOf = (element: HtmlElement): number => element.textContent.replace(/\s+/g, '').length;
+
+function parse(html: string): { document: HtmlDocument; isCut: boolean } {
+  const parser = domino.createIncrementalHTMLParser();
+  const deadline = performance.now() + MAX_PARSE_MS;
+  let steps = 0;
+  parser.end(html);
+  const isCut = parser.process(() => ++steps > MAX_TOKENS || performance.now() > deadline);
+  return { document: parser.document(), isCut };
+}
+
+/** Readability needs a newer DOM than turndown's, and that one needs markup that is well-formed already. */
+async function guessContent(body: HtmlElement): Promise<HtmlElement | null> {
+  const [{ Readability }, { parseHTML }] = await Promise.all([
+    import('@mozilla/readability'),
+    import('linkedom'),
+  ]);
+  const { document } = parseHTML(`<html><head></head>${body.outerHTML}</html>`);
+  const article = new Readability(document, { keepClasses: true }).parse();
+  return domino.createDocument(article?.content ?? '', true).body;
+}
+
+/** A page that marks its content is believed. A guess is taken unless it loses code, a table or most of the text. */
+async function mainContent(body: HtmlElement): Promise<HtmlElement> {
+  const marked = body.querySelector('main, [role=main]');
+  if (marked && lengthOf(marked) > 0) return marked;
+  const guess = all(body, '*').length <= MAX_SCORED_ELEMENTS && (await guessContent(body));
+  if (!guess) return body;
+  const keeps = (selector: string): boolean => all(guess, selector).length >= all(body, selector).length;
+  return keeps('pre') && keeps('th') && lengthOf(guess) > lengthOf(body) / 4 ? guess : body;
+}
+
+export async function fromHtml(
+  html: string,
+  url: string,
+): Promise<{ title: string; markdown: string; isCut: boolean }> {
+  const { document, isCut } = parse(html);
+  const title = firstLine(document.title, 200);
+  let content = '';
+  try {
+    const base =
+      URL.parse(document.querySelector('base[href]')?.getAttribute('href') ?? '', url)?.href ?? url;
+    const { body } = document;
+    if (body) {
+      const styled = all(body, '[style]').filter((element) =>
+        HIDING_STYLE.test(element.getAttribute('style') ?? ''),
+      );
+      for (const element of [...styled, ...all(body, `${UNSEEN}, ${FURNITURE}`)]) element.remove();
+      content = toMarkdown(await mainContent(body), base);
+    }
+  } catch (error) {
+    // Every walk of the tree is recursive.
+    if (!(error instanceof RangeError)) throw error;
+    return { title, markdown: '', isCut: true };
+  }
+  const heading = title && !/^# /m.test(content.slice(0, 1000)) ? `# ${title}\n\n` : '';
+  return { title, markdown: (heading + content).trim(), isCut };
+}

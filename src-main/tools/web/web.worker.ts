@@ -1,0 +1,3 @@
+export { excerptOf } from './page/excerpt.ts';
+export { readPage } from './page/read.ts';
+export { readResultsPage } from './search/duckduckgo-page.ts';
