@@ -14,8 +14,9 @@ const LAYERS = {
   workspace: [...BASE, 'store'],
   gate: [...BASE, 'store', 'workspace', 'shell', 'net'],
   tools: [...BASE, 'gate', 'workspace', 'shell', 'net'],
+  plugins: [...BASE, 'gate', 'store', 'shell'],
   agent: [...BASE, 'gate', 'store', 'workspace', 'net'],
-  core: [...BASE, 'agent', 'tools', 'gate', 'store', 'workspace', 'shell'],
+  core: [...BASE, 'agent', 'plugins', 'tools', 'gate', 'store', 'workspace', 'shell'],
   cli: [...BASE, 'core', 'agent', 'gate', 'store', 'workspace', 'shell'],
   app: [...BASE, 'core', 'agent', 'gate', 'store', 'workspace', 'shell', 'net'],
 };

@@ -6,7 +6,7 @@ import type { ChatEvent, ChatSummary, Entry } from './chats.ts';
 import type { FileRequests, FilesEvent } from './files.ts';
 import type { Explanation, Mode, Rule } from './policy.ts';
 import type { ApprovalAnswer, Prompt } from './prompts.ts';
-import type { LocalServer, ModelInfo, SettingsChanges, SettingsView } from './settings.ts';
+import type { LocalServer, ModelInfo, PluginInfo, SettingsChanges, SettingsView } from './settings.ts';
 import type { ShellRequests } from './shell.ts';
 import type { TerminalEvent, TerminalRequests } from './terminal.ts';
 import type { SearchProviderName } from './web.ts';
@@ -92,6 +92,10 @@ export interface Requests extends FileRequests, ShellRequests, TerminalRequests 
   /** `args` is JSON text. */
   'policy.explain': (request: { tool: string; args: string; mode: Mode }) => Explanation;
 
+  /** Reads their manifests, and runs none of their code. */
+  'plugins.list': () => { folder: string; plugins: PluginInfo[] };
+  'plugins.enable': (request: { name: string; enabled: boolean }) => void;
+
   /** Asks a saved provider for its models, which also tests its address and key. */
   'models.list': (request: { provider: string }) => ModelInfo[];
   'models.findLocal': () => LocalServer[];
@@ -109,7 +113,10 @@ export type AppEvent =
   /** Everything that waits for the user, in any chat or workspace, oldest first. */
   | { type: 'prompts'; prompts: Prompt[] }
   | { type: 'workspace'; workspace: WorkspaceView; chats: ChatSummary[] }
-  /** Checkpoints were made, undone or redone; or a rule or level changed, a chat's own included; or a background command started or ended. */
+  /**
+   * Checkpoints were made, undone or redone; a rule or level changed, a chat's own included; or a background
+   * command started or ended.
+   */
   | { type: 'revised'; subject: 'checkpoints' | 'permissions' | 'background' }
   /** From the native menu or a notification. */
   | { type: 'command'; command: 'new-chat' | 'open-folder' | 'settings' }

@@ -39,6 +39,16 @@ export interface SettingsProblem {
   message: string;
 }
 
+/** A folder under plugins/ in Sluice's home, as its manifest describes it. */
+export interface PluginInfo {
+  name: string;
+  enabled: boolean;
+  version?: string;
+  description?: string;
+  /** Why it cannot be used. */
+  problem?: string;
+}
+
 export interface SettingsView {
   path: string;
   problems: SettingsProblem[];
@@ -54,6 +64,8 @@ export interface SettingsView {
   trustedDirs: string[];
   limitResults: boolean;
   cache: boolean;
+  /** True, false, `auto` or `auto:N`. */
+  toolSearch: boolean | string;
   shellSandbox: SandboxSetting;
   /** In seconds. */
   shellTimeout: number;

@@ -27,3 +27,23 @@ export interface BackgroundCommand {
   status: 'running' | 'exited' | 'stopped';
   exitCode?: number;
 }
+
+export interface CommandLog {
+  /** All that the command has printed so far. */
+  bytes: number;
+  text: string;
+  /** `text` is only the end. */
+  isCut: boolean;
+}
+
+export interface ShellRequests {
+  /** The first time, this starts processes and takes a moment. */
+  'shell.support': () => SandboxSupport;
+  /** Null if the prompt closed first, which ends the run. */
+  'shell.dryRun': (request: { promptId: string }) => DryRun | null;
+  /** The workspace's, oldest first. */
+  'shell.background': () => BackgroundCommand[];
+  /** Null while it has printed just the `known` number of bytes. */
+  'shell.log': (request: { id: string; known?: number }) => CommandLog | null;
+  'shell.stop': (request: { id: string }) => void;
+}

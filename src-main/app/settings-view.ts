@@ -25,6 +25,7 @@ export function settingsView({ store: { settings }, gate }: Core): SettingsView 
     trustedDirs: tools.trusted_dirs,
     limitResults: tools.limit_results,
     cache: tools.cache,
+    toolSearch: tools.enable_tool_search,
     shellSandbox: tools.shell_sandbox,
     shellTimeout: tools.shell_timeout,
     shellAllowlist: tools.shell_allowlist,

@@ -4,7 +4,7 @@ import type { ApprovalAnswer } from '#preload/prompts.ts';
 import { interrupt } from './exit.ts';
 import { readKey, readLine } from './keyboard.ts';
 import { note, oneLine } from './output.ts';
-import { describeAction, showDryRun, showPreview } from './rows.ts';
+import { approvalLines, describeAction, showDryRun } from './rows.ts';
 
 const WITHDRAWN = 'This no longer needs an answer.';
 
@@ -22,23 +22,14 @@ async function rehearse({ prompt, closed, dryRun }: OpenApproval): Promise<void>
 async function putApproval(approval: OpenApproval): Promise<void> {
   const { prompt, closed, answer } = approval;
   const [grant] = prompt.grants;
-  const { allow, cancel, outlook } = prompt.wording ?? {};
+  const { allow, cancel } = prompt.wording ?? {};
   const choices = new Map<string, [label: string, answer: ApprovalAnswer]>();
   choices.set('1', [allow ? `Allow once: ${allow}` : 'Allow once', { choice: 'once' }]);
   if (grant) choices.set('2', [`${grant.label}. ${grant.saves}`, { choice: 'always', scope: grant.scope }]);
   choices.set('3', [cancel ? `Cancel: ${cancel}` : 'Cancel', { choice: 'cancel' }]);
 
   note('');
-  if (prompt.redefined) showPreview({ kind: 'diff', files: [prompt.redefined] });
-  if (prompt.preview) showPreview(prompt.preview);
-  // Below the preview, which may be taller than the screen.
-  note(`${describeAction(prompt.action)}?`, 'bold');
-  const remarks = [
-    `${[prompt.reason, outlook].filter(Boolean).join('; ')}.`,
-    prompt.replanned && 'It has changed since it was last shown.',
-    prompt.undo === 'cannot-be-undone' && 'This cannot be undone.',
-  ];
-  note(oneLine(remarks.filter(Boolean).join(' ')), prompt.guarded ? 'yellow' : 'dim');
+  for (const line of approvalLines(prompt)) note(...line);
   for (const [key, [label]] of choices) note(`  ${key}  ${oneLine(label)}`);
   if (prompt.canDryRun) note('  d  Dry run: try it on a throw-away copy, with no network');
 

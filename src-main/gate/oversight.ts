@@ -22,6 +22,7 @@ import { isInside, show } from '#main/workspace/paths.ts';
 import type { Preview } from '#preload/calls.ts';
 import { gitFoldersOf, interestOf, locationOf, restrictionTest, wallsFor } from './confinement.ts';
 import { writes } from './effects.ts';
+import type { Examined } from './examined.ts';
 import type { Judgement } from './judge.ts';
 import type { CallOutcome } from './outcomes.ts';
 import type { Plan } from './tool.ts';
@@ -29,11 +30,16 @@ import type { Plan } from './tool.ts';
 const LOOK_EVERY_MS = 2000;
 const MAX_NAMED = 5;
 const MAX_DIFFS = 50;
+const CONNECTING = {
+  outlook: 'what it sends cannot be taken back',
+  allow: 'for this command',
+  cancel: 'refuse it',
+};
 
 export interface Overseen {
   callId: string;
   origin: CallOrigin;
-  call: Judgement;
+  call: Examined;
   sandboxed: boolean;
   /** Who wants things, for the strip: "npm install". */
   name: string;
@@ -192,9 +198,15 @@ export class Oversight {
     const diffs = planted
       .slice(0, MAX_DIFFS)
       .map(({ path, before, after }) => checkpoints.diff(show(origin.workspace, path), before, after));
+    const [it, itIs] = files.length > 1 ? ['them', 'they are'] : ['it', 'it is'];
     const plan = {
       action: { verb: 'Keep', past: 'Kept', subject: `${names}, made by ${name}` },
       effects: files.map(writes),
+      wording: {
+        outlook: `${itIs} written already, and Cancel reverts ${it}`,
+        allow: `keep ${it}`,
+        cancel: `revert ${it}`,
+      },
     };
     const id = newId();
     const { status } = await this.#overseen.followUp(
@@ -237,7 +249,7 @@ export class Oversight {
       } as const;
       const { status, reason } = await this.#overseen.followUp(
         newId(),
-        { action, effects: [effect] },
+        { action, effects: [effect], wording: CONNECTING },
         preview,
         this.#ended.signal,
       );

@@ -36,7 +36,11 @@ export async function placeCommand(
     const effects = parts.map((part): CommandEffect => ({ kind: 'command', ...part, ...where }));
     const standings = effects.map((effect) => {
       const { verdict, label } = decide(tool, [effect], policy, context);
-      return { text: effect.text, verdict, label };
+      return {
+        text: effect.text,
+        verdict,
+        label: effect.harmless && verdict === 'allow' ? 'harmless' : label,
+      };
     });
     return { effects, sandboxed: where.sandboxed, parts: standings };
   };

@@ -5,10 +5,12 @@ import { Button, Key, type ButtonProps } from '#renderer/ui/Button.tsx';
 import { Literal } from '#renderer/ui/Literal.tsx';
 import { Menu } from '#renderer/ui/Menu.tsx';
 import { answerAll, likeCalls } from './answers.ts';
+import { DryRunResult } from './DryRunResult.tsx';
 import type { StripAction } from './keys.ts';
 import { NoteForm } from './NoteForm.tsx';
 import { ScopeItems } from './ScopeItems.tsx';
 import { StripBody } from './StripBody.tsx';
+import { useDryRun } from './use-dry-run.ts';
 import { useReady } from './use-ready.ts';
 import { useStripFocus } from './use-strip-focus.ts';
 import { useStripKeys } from './use-strip-keys.ts';
@@ -35,6 +37,9 @@ export function Strip({ first, queue }: { first: Approval; queue: Approval[] }):
   const shown = calls.map(({ id }) => id).join();
   const all = together ? ` (all ${calls.length})` : '';
   const [grant] = first.grants;
+  const { allow, cancel } = first.wording ?? {};
+  const canDryRun = first.canDryRun && !together;
+  const dryRun = useDryRun(first.id);
 
   const ready = useReady(shown);
   const { region, take, isBorrowed } = useStripFocus(first.id);
@@ -51,10 +56,12 @@ export function Strip({ first, queue }: { first: Approval; queue: Approval[] }):
     if (action === 'once' || action === 'cancel') answer({ choice: action });
     else if (action === 'always') {
       if (grant) answer({ choice: 'always', scope: grant.scope });
+    } else if (action === 'dry-run') {
+      if (ready) dryRun.start();
     } else if (ready && (grant || action === 'note')) setOpened({ id: first.id, panel: action });
   }
 
-  useStripKeys({ shown, ready, isBorrowed, act });
+  useStripKeys({ shown, ready, canDryRun, isBorrowed, act });
 
   return (
     <section ref={region} className="prompt strip" aria-label="Approval" tabIndex={-1}>
@@ -75,10 +82,11 @@ export function Strip({ first, queue }: { first: Approval; queue: Approval[] }):
           </span>
         )}
       </StripBody>
+      {canDryRun && dryRun.state && <DryRunResult state={dryRun.state} />}
       <div className="strip-foot">
         <div className="strip-actions">
           <KeyButton keyName="1" look="primary" aria-disabled={!ready} onClick={() => act('once')}>
-            Allow once{all}
+            Allow once{allow ? `: ${allow}` : all}
           </KeyButton>
           <KeyButton
             keyName="2"
@@ -91,8 +99,19 @@ export function Strip({ first, queue }: { first: Approval; queue: Approval[] }):
             <Literal>{grant?.label ?? 'Always'}</Literal>
           </KeyButton>
           <KeyButton keyName="3" aria-disabled={!ready} onClick={() => act('cancel')}>
-            Cancel{all}
+            Cancel{cancel ? `: ${cancel}` : all}
           </KeyButton>
+          {canDryRun && (
+            <KeyButton
+              keyName="D"
+              className="try"
+              title="Run it on a throw-away copy, with no network, and show what would change"
+              aria-disabled={!ready || dryRun.state?.status === 'running'}
+              onClick={() => act('dry-run')}
+            >
+              Dry run
+            </KeyButton>
+          )}
         </div>
         <small id={savesId}>
           <Literal>

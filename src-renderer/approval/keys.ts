@@ -1,6 +1,6 @@
 // What a key press means while the strip shows. No DOM and no React, so that every case can be tested.
 
-export type StripAction = 'once' | 'always' | 'cancel' | 'scope' | 'note';
+export type StripAction = 'once' | 'always' | 'cancel' | 'scope' | 'note' | 'dry-run';
 
 export type KeyPress = Pick<
   KeyboardEvent,
@@ -16,6 +16,7 @@ export type Focus = 'typing' | 'borrowed' | 'free';
 export interface KeyTarget {
   /** False during a prompt's first moments, when nobody can have read it. */
   isReady: () => boolean;
+  canDryRun: () => boolean;
   act: (action: StripAction) => void;
   /** Adds the text to the composer and moves the focus there. */
   handOver: (text: string) => void;
@@ -29,6 +30,7 @@ const PLAIN = new Map<string, StripAction>([
   ['3', 'cancel'],
   ['4', 'scope'],
   ['n', 'note'],
+  ['d', 'dry-run'],
   ['escape', 'cancel'],
 ]);
 
@@ -63,7 +65,7 @@ export class StripKeys {
     const plain =
       altKey || ctrlKey || metaKey || focus === 'typing' ? undefined : PLAIN.get(press.key.toLowerCase());
     const action = chord ?? plain;
-    if (!action) {
+    if (!action || (action === 'dry-run' && !this.#target.canDryRun())) {
       if (focus === 'borrowed' && startsMessage(press)) this.#target.handOver('');
       return false;
     }

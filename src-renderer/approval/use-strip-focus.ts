@@ -1,7 +1,7 @@
 import { useCallback, useEffect, useLayoutEffect, useRef, type RefObject } from 'react';
 import { composerField, focusComposer, useDraft } from '#renderer/state/drafts.ts';
 import { useView } from '#renderer/state/view.ts';
-import { isInOverlay, isTextField } from '#renderer/ui/focus.ts';
+import { isInOverlay, isInTerminal, isTextField } from '#renderer/ui/focus.ts';
 
 const IDLE_MS = 600;
 
@@ -17,6 +17,7 @@ function isBusyElsewhere(): boolean {
   return (
     !composerField.current ||
     isInOverlay(focused) ||
+    isInTerminal(focused) ||
     (isTextField(focused) && focused !== composerField.current)
   );
 }

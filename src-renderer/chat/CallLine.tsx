@@ -2,6 +2,8 @@
 import { Ban, Check, ChevronRight, CircleAlert, Clock, Undo2, Unplug, X } from 'lucide-react';
 import { useId, type ReactNode } from 'react';
 import type { CallStatus, CallSummary } from '#preload/calls.ts';
+import { CommandLine } from '#renderer/commands/CommandLine.tsx';
+import { commandOutcome, isCommand } from '#renderer/commands/outcome.ts';
 import { formatDuration } from '#renderer/ui/format.ts';
 import { Literal } from '#renderer/ui/Literal.tsx';
 import { Spinner } from '#renderer/ui/Status.tsx';
@@ -45,6 +47,7 @@ export function CallLine({
 }: CallLineProps): ReactNode {
   const { action, outcome, decider, durationMs } = call;
   const { mark, word } = STATUSES[status];
+  const ran = commandOutcome(call);
   const sentenceId = useId();
   const subject = action.subject && (
     <code>
@@ -59,20 +62,33 @@ export function CallLine({
       onClick={({ target }) => target instanceof Element && !target.closest('button, dialog') && onToggle()}
     >
       <div className="row">
-        <span className="call-mark">{mark}</span>
+        <span className="call-mark">
+          {ran?.failed && status === 'ok' ? <CircleAlert className="bad" /> : mark}
+        </span>
         <span id={sentenceId} className="call-action">
           <span>{call.status === 'ok' ? action.past : action.verb}</span>{' '}
           {onOpenSubject ? (
             <button type="button" className="truncate" title="Open the file" onClick={onOpenSubject}>
               {subject}
             </button>
+          ) : isCommand(call) ? (
+            <CommandLine>{action.subject ?? ''}</CommandLine>
           ) : (
             <span className="truncate">{subject}</span>
           )}
         </span>
-        <span className="call-outcome truncate">{outcome && <Literal>{outcome}</Literal>}</span>
+        {ran ? (
+          <span className={`call-outcome call-ending ${ran.failed ? 'bad' : ''}`}>{ran.ending}</span>
+        ) : (
+          <span className="call-outcome truncate">{outcome && <Literal>{outcome}</Literal>}</span>
+        )}
         {word && <span className="call-word">{word}</span>}
         {actions}
+        {ran && (
+          <span className={ran.sandboxed ? 'chip' : 'chip bad'}>
+            {ran.sandboxed ? 'sandboxed' : 'not sandboxed'}
+          </span>
+        )}
         {decider && status !== 'waiting' && status !== 'cancelled' && (
           <span className="chip truncate" title={decider.reason}>
             <Literal>{decider.label}</Literal>

@@ -15,10 +15,11 @@ function Result({ detail: { preview, output, images }, ok }: { detail: CallDetai
   if (changes.length + outputLines.length === 0 && !images) return <Empty>Nothing to show.</Empty>;
   return (
     <>
+      {preview?.kind === 'command' && <Lines label="Command" lines={changes} />}
       {!(ok && preview?.kind === 'diff' && changes.length > 0) && (
         <Lines label="Output" lines={outputLines} />
       )}
-      <Lines label="Preview" lines={changes} />
+      {preview?.kind !== 'command' && <Lines label="Preview" lines={changes} />}
       {images?.map((image, index) => (
         <Picture key={index} image={image} />
       ))}

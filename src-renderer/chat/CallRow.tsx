@@ -4,6 +4,10 @@ import type { CallSummary } from '#preload/calls.ts';
 import type { CheckpointSummary } from '#preload/changes.ts';
 import { Rewind } from '#renderer/changes/Rewind.tsx';
 import { openFile } from '#renderer/code/pane.ts';
+import { isCommand } from '#renderer/commands/outcome.ts';
+import { textLines } from '#renderer/preview/lines.ts';
+import { Lines } from '#renderer/preview/Lines.tsx';
+import { Log } from '#renderer/preview/Log.tsx';
 import { request } from '#renderer/state/bridge.ts';
 import { attempt } from '#renderer/state/toasts.ts';
 import { setExpanded, useTranscript } from '#renderer/state/transcript.ts';
@@ -52,6 +56,7 @@ export function CallRow(props: CallRowProps): ReactNode {
   const { call } = props;
   const { id, tool, action, decider } = call;
   const open = useTranscript(({ expanded }) => expanded[id] ?? false);
+  const isRunningCommand = call.status === 'running' && isCommand(call);
   const file = call.status === 'ok' && FILE_TOOLS.has(tool) ? action.subject : undefined;
   return (
     <div className="call">
@@ -71,9 +76,14 @@ export function CallRow(props: CallRowProps): ReactNode {
             </code>
             {decider && <Literal>{` · ${decider.reason}`}</Literal>}
           </small>
-          <CallResult call={call} />
+          {isRunningCommand ? (
+            <Lines label="Command" lines={textLines(action.subject ?? '')} />
+          ) : (
+            <CallResult call={call} />
+          )}
         </div>
       )}
+      {call.status === 'running' && call.live && <Log label="Output so far">{call.live}</Log>}
     </div>
   );
 }

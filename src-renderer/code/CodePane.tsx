@@ -8,21 +8,26 @@ import { ErrorBoundary } from '#renderer/ui/ErrorBoundary.tsx';
 import { Failure } from '#renderer/ui/Status.tsx';
 import { closePane, showPane, usePane } from './pane.ts';
 import { Resizer } from './Resizer.tsx';
-import { PANE_TAB_NAMES, PANE_TABS, type PaneTab } from './tabs.ts';
+import { PANE_TABS, type PaneTab } from './tabs.ts';
 
 export function CodePane(): ReactNode {
   const tab = usePane((pane) => pane.tab);
   const width = usePane((pane) => pane.width);
   const workspace = useApp((app) => app.workspace.path);
   return (
-    <Tabs.Root asChild value={tab} onValueChange={(name) => showPane(name as PaneTab)}>
+    <Tabs.Root
+      asChild
+      value={tab}
+      onValueChange={(name) => usePane.setState({ tab: name as PaneTab, focusWanted: false })}
+    >
       <aside className="code-pane" aria-label="Code pane" style={{ width }}>
         <Resizer />
         <div className="pane-bar row">
           <Tabs.List className="grow" aria-label="Code pane">
-            {PANE_TAB_NAMES.map((name) => (
-              <Tabs.Trigger key={name} value={name}>
-                {PANE_TABS[name].label}
+            {Object.entries(PANE_TABS).map(([name, { label, Badge }]) => (
+              // Arrow keys only pass through a tab; a click or Enter also hands its view the focus.
+              <Tabs.Trigger key={name} value={name} onClick={() => showPane(name as PaneTab)}>
+                {label} {Badge && <Badge />}
               </Tabs.Trigger>
             ))}
           </Tabs.List>

@@ -12,6 +12,8 @@ interface PaneState {
   /** A file for the editor to take up, once it has loaded. */
   wanted?: { path: string; line?: number };
   quickOpen?: boolean;
+  /** The user asked for the tab, as opposed to its being put back at launch. For the view to take up. */
+  focusWanted?: boolean;
 }
 
 const STORED = 'code-pane';
@@ -27,12 +29,12 @@ export function rememberPane(): () => void {
 }
 
 export function showPane(tab: PaneTab): void {
-  usePane.setState({ tab });
+  usePane.setState({ tab, focusWanted: true });
 }
 
 export function closePane(): void {
   if (document.activeElement?.closest('.code-pane')) focusComposer();
-  usePane.setState({ tab: undefined });
+  usePane.setState({ tab: undefined, focusWanted: false });
 }
 
 export function togglePane(): void {

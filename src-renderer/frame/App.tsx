@@ -4,7 +4,7 @@ import { Announcer } from '#renderer/approval/Announcer.tsx';
 import { Prompts } from '#renderer/approval/Prompts.tsx';
 import { Chat } from '#renderer/chat/Chat.tsx';
 import { LatestTodos } from '#renderer/chat/LatestTodos.tsx';
-import { rememberPane, startQuickOpen, togglePane, usePane } from '#renderer/code/pane.ts';
+import { rememberPane, showPane, startQuickOpen, togglePane, usePane } from '#renderer/code/pane.ts';
 import { Composer } from '#renderer/composer/Composer.tsx';
 import { Sidebar } from '#renderer/sidebar/Sidebar.tsx';
 import { useApp } from '#renderer/state/app.ts';
@@ -45,6 +45,8 @@ export function App(): ReactNode {
   useEffect(() => (launched ? rememberPane() : undefined), [launched]);
 
   useKeydown(window, (event) => {
+    // With Ctrl everywhere: on a Mac, Cmd with this key changes windows.
+    if (event.ctrlKey && event.code === 'Backquote' && !event.defaultPrevented) return showPane('terminal');
     // On a Mac, Ctrl with these letters moves the cursor.
     const held = useApp.getState().platform === 'darwin' ? event.metaKey : event.ctrlKey;
     const act = SHORTCUTS[event.key.toLowerCase()];

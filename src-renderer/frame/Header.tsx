@@ -1,5 +1,6 @@
 import { Folder, Shield, ShieldCheck, ShieldOff, X } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { SandboxButton } from '#renderer/commands/SandboxButton.tsx';
 import { useApp } from '#renderer/state/app.ts';
 import { closeSettings, openSettings, useActiveChat, useScreen } from '#renderer/state/view.ts';
 import { TRUST_MODES } from '#renderer/tools/labels.ts';
@@ -36,6 +37,7 @@ export function Header(): ReactNode {
       >
         {TRUST_MODES[trustMode].label}
       </Button>
+      <SandboxButton />
       <PaneButtons />
       {(screen === 'settings' || screen === 'activity') && (
         <IconButton icon={X} label="Close" aria-keyshortcuts="Escape" onClick={closeSettings} />

@@ -7,20 +7,24 @@ export function PaneButtons(): ReactNode {
   const shown = usePane((pane) => pane.tab);
   return (
     <div className="pane-buttons row">
-      {PANE_TAB_NAMES.map((name) => (
-        <Button
-          key={name}
-          look="quiet"
-          small
-          icon={PANE_TABS[name].icon}
-          title={PANE_TABS[name].label}
-          aria-label={`${PANE_TABS[name].label} pane`}
-          aria-pressed={name === shown}
-          onClick={() => (name === shown ? closePane() : showPane(name))}
-        >
-          <span>{PANE_TABS[name].label}</span>
-        </Button>
-      ))}
+      {PANE_TAB_NAMES.map((name) => {
+        const { label, icon, Badge } = PANE_TABS[name];
+        return (
+          <Button
+            key={name}
+            look="quiet"
+            small
+            icon={icon}
+            title={label}
+            aria-label={`${label} pane`}
+            aria-pressed={name === shown}
+            onClick={() => (name === shown ? closePane() : showPane(name))}
+          >
+            <span>{label}</span>
+            {Badge && <Badge />}
+          </Button>
+        );
+      })}
     </div>
   );
 }

@@ -56,7 +56,10 @@ export function previewLines(preview: Preview | undefined): Line[] {
     case 'text':
       return textLines(preview.text);
     case 'command':
-      return textLines(preview.line);
+      return [
+        ...(preview.cwd === '.' ? [] : rowsOf({ kind: 'remark', text: `in ${preview.cwd}` })),
+        ...textLines(preview.line),
+      ];
     case 'diff':
       return preview.files.flatMap((file) => fileLines(file, preview.files.length > 1));
     case 'todos':

@@ -9,39 +9,11 @@ import { Radios, Toggle } from '#renderer/ui/choices.tsx';
 import { Literal } from '#renderer/ui/Literal.tsx';
 import { Section } from '#renderer/ui/Section.tsx';
 import { Empty } from '#renderer/ui/Status.tsx';
+import { OVERRIDDEN, Setting } from './Setting.tsx';
+import { ShellSettings } from './ShellSettings.tsx';
+import { ToolSearch } from './ToolSearch.tsx';
 
 const THEMES = { system: { label: 'System' }, light: { label: 'Light' }, dark: { label: 'Dark' } };
-const OVERRIDDEN = 'An environment variable sets this, so it cannot be changed here.';
-
-interface Binding {
-  label: string;
-  disabled: boolean;
-  onChange: (value: unknown) => Promise<boolean>;
-}
-
-/** A row for one key of the settings file. `children` makes its control. */
-function Setting({
-  name,
-  label,
-  hint,
-  children,
-}: {
-  name: string;
-  label: string;
-  hint: string;
-  children: (binding: Binding) => ReactNode;
-}): ReactNode {
-  const disabled = useSettings().overridden.includes(name);
-  return (
-    <div className="card-row">
-      <div className="grow">
-        {label}
-        <small>{disabled ? OVERRIDDEN : hint}</small>
-      </div>
-      {children({ label, disabled, onChange: (value) => saveSettings({ [name]: value }) })}
-    </div>
-  );
-}
 
 async function trustFolder(): Promise<void> {
   const path = await request('app.pickFolder');
@@ -76,6 +48,8 @@ export function General(): ReactNode {
           </Setting>
         </div>
       </Section>
+
+      <ShellSettings />
 
       <Section
         title="Trusted folders"
@@ -118,6 +92,7 @@ export function General(): ReactNode {
           <Setting name="tools.cache" label={CACHE.label} hint={CACHE.hint}>
             {(binding) => <Toggle value={cache} {...binding} />}
           </Setting>
+          <ToolSearch />
           <div className="card-row">
             <div className="grow">
               Settings file

@@ -47,6 +47,10 @@ function handle(event: AppEvent): void {
       return revise(event.subject);
     case 'files':
       return followDisk(event);
+    case 'terminal-output':
+    case 'terminal-ended':
+      // The terminals listen for themselves, once their code has loaded.
+      return;
     case 'command':
       return COMMANDS[event.command]();
     case 'show-chat':

@@ -8,10 +8,23 @@ import { VERDICTS, optionsOf } from './labels.ts';
 import { targetOf, type PlacedRule, type TargetKind } from './rules.ts';
 
 const TARGETS = {
-  path: { label: 'A path', example: 'src/**' },
-  command: { label: 'A command', example: 'npm test *' },
-  host: { label: 'A host', example: '*.example.com' },
+  path: { label: 'A path', example: 'src/**', hint: undefined },
+  command: {
+    label: 'A command',
+    example: 'npm test *',
+    hint: 'Matched word by word; * stands for any further words.',
+  },
+  host: {
+    label: 'A host',
+    example: '*.example.com',
+    hint: 'For this machine, name the port: localhost:5432.',
+  },
   all: { label: 'Every call', example: '' },
+};
+
+const SANDBOX = {
+  inside: { label: 'Inside the sandbox' },
+  outside: { label: 'Outside the sandbox, with all your authority' },
 };
 
 interface RuleFormProps {
@@ -24,11 +37,14 @@ interface RuleFormProps {
 export function RuleForm({ placed, tool: givenTool, onClose }: RuleFormProps): ReactNode {
   const here = useApp((app) => app.workspace.path);
   const old = placed?.rule;
+  const usualKind = givenTool === 'execute_command' ? 'command' : 'path';
   const [action, setAction] = useState(old?.action ?? 'allow');
   const [tool, setTool] = useState(old?.tool ?? givenTool ?? '');
-  const [kind, setKind] = useState<TargetKind | 'all'>(old ? (targetOf(old)?.kind ?? 'all') : 'path');
+  const [kind, setKind] = useState<TargetKind | 'all'>(old ? (targetOf(old)?.kind ?? 'all') : usualKind);
   const [pattern, setPattern] = useState((old && targetOf(old)?.pattern) ?? '');
   const [workspace, setWorkspace] = useState(old ? (old.workspace ?? '') : here);
+  const [runs, setRuns] = useState<keyof typeof SANDBOX>(old?.sandbox === false ? 'outside' : 'inside');
+  const mayLeave = kind === 'command' && action === 'allow';
   const places = [...new Set([here, old?.workspace ?? here])].map((path) => ({
     value: path,
     label: `In ${folderName(path)}`,
@@ -39,7 +55,7 @@ export function RuleForm({ placed, tool: givenTool, onClose }: RuleFormProps): R
     if (tool.trim()) add.tool = tool.trim();
     if (kind !== 'all') add[kind] = pattern.trim();
     if (workspace) add.workspace = workspace;
-    if (kind === 'command' && old?.sandbox !== undefined) add.sandbox = old.sandbox;
+    if (mayLeave && runs === 'outside') add.sandbox = false;
     await request('rules.change', { remove: old, add, chatId: placed?.chatId });
     onClose();
   }
@@ -65,10 +81,12 @@ export function RuleForm({ placed, tool: givenTool, onClose }: RuleFormProps): R
           label="Pattern"
           required
           placeholder={TARGETS[kind].example}
+          hint={TARGETS[kind].hint}
           value={pattern}
           onChange={setPattern}
         />
       )}
+      {mayLeave && <SelectField label="Runs" value={runs} options={optionsOf(SANDBOX)} onChange={setRuns} />}
       {!placed?.chatId && (
         <SelectField
           label="Where"

@@ -8,3 +8,8 @@ export function isTextField(target: EventTarget | null): boolean {
 export function isInOverlay(target: EventTarget | null): boolean {
   return target instanceof Element && target.closest('.floating') !== null;
 }
+
+/** In a terminal or on its tabs, where every key may be meant for a shell. */
+export function isInTerminal(target: EventTarget | null): boolean {
+  return target instanceof Element && target.closest('.terminals') !== null;
+}

@@ -1,9 +1,10 @@
 import { once } from 'node:events';
-import { readdirSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { onTestFinished } from 'vitest';
 import { ALL_FULL, startCore } from './core.ts';
+
+export { isRunning } from './processes.ts';
 
 /** A core whose commands run without asking, as on the Sandboxed preset. */
 export function startShell({ tools = {}, ...options }: Parameters<typeof startCore>[0] = {}) {
@@ -37,15 +38,4 @@ export async function startHostServer(
   await once(server.listen(0, '127.0.0.1'), 'listening');
   onTestFinished(() => void server.close().closeAllConnections());
   return { requests, port: (server.address() as AddressInfo).port };
-}
-
-/** Whether a process on this machine has the marker among its arguments. */
-export function isRunning(marker: string) {
-  return readdirSync('/proc').some((pid) => {
-    try {
-      return readFileSync(`/proc/${pid}/cmdline`, 'utf8').split('\0').includes(marker);
-    } catch {
-      return false;
-    }
-  });
 }

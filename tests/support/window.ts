@@ -37,6 +37,8 @@ export class Sluice {
   readonly settingsPath = join(this.home, 'settings.json');
   /** What the page threw or logged as an error, such as a breach of its content policy. */
   readonly pageErrors: string[] = [];
+  /** Added to the app's environment. */
+  env: Record<string, string> = {};
   app!: ElectronApplication;
   page!: Page;
 
@@ -57,7 +59,7 @@ export class Sluice {
     const sandbox = process.getuid?.() === 0 ? ['--no-sandbox'] : [];
     this.app = await _electron.launch({
       args: [repository, this.project, '--disable-gpu', ...sandbox],
-      env: { ...process.env, SLUICE_HOME: this.home, SLUICE_LOCAL_SERVERS: localServers.join() },
+      env: { ...process.env, ...this.env, SLUICE_HOME: this.home, SLUICE_LOCAL_SERVERS: localServers.join() },
       // The theme comes from the app's own setting.
       colorScheme: null,
     });
@@ -205,6 +207,10 @@ export function write(path: string, content = 'new\n'): ScriptedCall {
 
 export function read(path: string): ScriptedCall {
   return { tool: 'read_file', args: { path } };
+}
+
+export function command(line: string, args: object = {}): ScriptedCall {
+  return { tool: 'execute_command', args: { command: line, ...args } };
 }
 
 /** Holds a scripted reply back until the test ends the pause. */

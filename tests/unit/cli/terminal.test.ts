@@ -27,6 +27,19 @@ describe.runIf(process.platform === 'linux')('on a terminal', () => {
     expect(cli.saved().tools.permissions).toEqual({ write_file: 'full' });
   });
 
+  test('d shows what a command would do, and then asks again', async () => {
+    const cli = setUpCli({ files });
+    const args = JSON.stringify({ command: 'echo new > a.txt; rm b.txt; expr 40 + 2' });
+    const terminal = cli.terminal(['tools', 'call', 'execute_command', '--args', args]);
+    await terminal.sees('Press d, 1');
+    terminal.type('d');
+    for (const text of ['| 42', '+new', 'delete b.txt', 'exit 0, would change 2 files', 'Press d, 1'])
+      await terminal.sees(text);
+    terminal.type('3');
+    await terminal.ended;
+    expect([cli.read('a.txt'), cli.read('b.txt')]).toEqual(['old\n', 'old\n']);
+  });
+
   test('keys typed ahead, or pasted, answer nothing', async () => {
     const cli = await setUpCliWithModel({ files });
     const typed = Promise.withResolvers<void>();

@@ -4,10 +4,11 @@ import { HOLD_MS, StripKeys, type Focus, type KeyPress } from '#renderer/approva
 beforeEach(() => void vi.useFakeTimers());
 afterEach(() => void vi.useRealTimers());
 
-function strip(ready = true) {
+function strip(ready = true, canDryRun = false) {
   const state = { ready, acted: [] as string[], handed: [] as string[] };
   const keys = new StripKeys({
     isReady: () => state.ready,
+    canDryRun: () => canDryRun,
     act: (action) => state.acted.push(action),
     handOver: (text) => state.handed.push(text),
   });
@@ -90,4 +91,10 @@ test('a key held for one prompt never answers the next', () => {
   keys.reset();
   vi.runAllTimers();
   expect(state.acted).toEqual([]);
+});
+
+test('D starts a dry run where there is one, and is otherwise just a letter', () => {
+  const [command, edit] = [strip(true, true), strip()];
+  expect([command.press('d', 'free'), edit.press('d', 'borrowed')]).toEqual([true, false]);
+  expect([command.state.acted, edit.state.acted, edit.state.handed]).toEqual([['dry-run'], [], ['']]);
 });
