@@ -13,6 +13,7 @@ import { attempt } from '#renderer/state/toasts.ts';
 import { setExpanded, useTranscript } from '#renderer/state/transcript.ts';
 import { IconButton } from '#renderer/ui/Button.tsx';
 import { Literal } from '#renderer/ui/Literal.tsx';
+import { Sources } from '#renderer/web/Sources.tsx';
 import { CallLine, type ShownStatus } from './CallLine.tsx';
 import { CallResult } from './CallResult.tsx';
 
@@ -68,6 +69,7 @@ export function CallRow(props: CallRowProps): ReactNode {
         onOpenSubject={file ? () => openFile(file) : undefined}
         actions={<Actions {...props} />}
       />
+      {call.sources && <Sources sources={call.sources} />}
       {open && (
         <div className="call-detail">
           <small>

@@ -5,6 +5,7 @@ import { useApp } from '#renderer/state/app.ts';
 import { closeSettings, openSettings, useActiveChat, useScreen } from '#renderer/state/view.ts';
 import { TRUST_MODES } from '#renderer/tools/labels.ts';
 import { Button, IconButton } from '#renderer/ui/Button.tsx';
+import { UntrustedMarker } from '#renderer/web/UntrustedMarker.tsx';
 import { PaneButtons } from './PaneButtons.tsx';
 
 const SHIELDS = { workspace_only: ShieldCheck, prompt: Shield, trust_all: ShieldOff };
@@ -23,6 +24,7 @@ export function Header(): ReactNode {
   return (
     <header className="header row">
       <h1 className="grow truncate">{titles[screen]}</h1>
+      {screen === 'chat' && chat?.untrusted && <UntrustedMarker />}
       <span className="header-workspace row muted" title={workspace.path}>
         <Folder />
         <span className="truncate">{workspace.name}</span>

@@ -4,14 +4,18 @@ import type { ComponentType, ReactNode } from 'react';
 import { openSettings, useView, type SettingsTab } from '#renderer/state/view.ts';
 import { Catalog } from '#renderer/tools/Catalog.tsx';
 import { focusOnMount } from '#renderer/ui/fields.tsx';
+import { WebSettings } from '#renderer/web/WebSettings.tsx';
 import { General } from './General.tsx';
 import { Models } from './Models.tsx';
+import { Plugins } from './Plugins.tsx';
 import { useEscapeToChat } from './use-escape-to-chat.ts';
 
 const TABS: { value: SettingsTab; label: string; Panel: ComponentType }[] = [
   { value: 'general', label: 'General', Panel: General },
   { value: 'models', label: 'Models', Panel: Models },
   { value: 'tools', label: 'Tools', Panel: Catalog },
+  { value: 'web', label: 'Web', Panel: WebSettings },
+  { value: 'plugins', label: 'Plugins', Panel: Plugins },
 ];
 
 export function Settings(): ReactNode {

@@ -9,7 +9,7 @@ import { attempt } from './toasts.ts';
 import { loadTranscript } from './transcript.ts';
 
 export type Screen = 'chat' | 'activity' | 'settings' | 'welcome';
-export type SettingsTab = 'general' | 'models' | 'tools';
+export type SettingsTab = 'general' | 'models' | 'tools' | 'web' | 'plugins';
 
 interface View {
   screen: Exclude<Screen, 'welcome'>;

@@ -5,6 +5,7 @@ import { Button } from '#renderer/ui/Button.tsx';
 import { Toggle } from '#renderer/ui/choices.tsx';
 import { SearchField, focusOnMount } from '#renderer/ui/fields.tsx';
 import { plural } from '#renderer/ui/format.ts';
+import { SearchChoice } from '#renderer/web/SearchChoice.tsx';
 import { CACHE } from './labels.ts';
 import { Presets } from './Presets.tsx';
 import { useRules } from './rules.ts';
@@ -41,6 +42,10 @@ export function QuickTools({ onLeave }: { onLeave: () => void }): ReactNode {
             );
           }}
         </ToolGroups>
+      </div>
+      <div className="quick-tools-setting row">
+        <span className="grow">Search provider</span>
+        <SearchChoice />
       </div>
       <div className="quick-tools-setting row" title={CACHE.hint}>
         <span className="grow">{CACHE.label}</span>
