@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { cpSync, existsSync, mkdtempSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { isInstalled, read, root } from '../shell.js';
+import { isInstalled, read, root, run } from '../shell.js';
 
 const electronPackage = join(root, 'node_modules/electron');
 const pathFile = join(electronPackage, 'path.txt');
@@ -35,14 +35,7 @@ function installStandIn() {
   const dist = join(electronPackage, 'dist');
   try {
     // Naming the archive itself skips its dependencies, which Electron does not need.
-    run('micromamba', [
-      'create',
-      '--yes',
-
-      '-p',
-      join(scratch, 'env'),
-      archive.url,
-    ]);
+    run('micromamba', ['create', '--yes', '-p', join(scratch, 'env'), archive.url]);
     rmSync(dist, { recursive: true, force: true });
     cpSync(join(scratch, 'env/usr/pgadmin4/bin'), dist, { recursive: true, verbatimSymlinks: true });
   } finally {

@@ -1,7 +1,7 @@
 // Brings a clone to the point where it builds and runs. Each step does nothing when it is already done.
 import { installDependencies } from './dependencies.js';
 import { installElectron } from './electron.js';
-import { installSystemPackages } from './system-packages.js';
+import { installSandbox, installSystemPackages } from './system-packages.js';
 import { installTerminal } from './terminal.js';
 
 try {
@@ -12,6 +12,7 @@ try {
   installDependencies();
   installElectron();
   installSystemPackages();
+  installSandbox();
   installTerminal();
 } catch (error) {
   console.error(`Set-up failed: ${error.message}`);

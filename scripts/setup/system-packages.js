@@ -24,6 +24,15 @@ export function installSystemPackages() {
   if (hasApt) installPackages(missingPackages());
 }
 
+/** Sluice runs without a sandbox, and then says so. */
+export function installSandbox() {
+  try {
+    if (!isInstalled('bwrap')) installPackages(['bubblewrap']);
+  } catch (error) {
+    console.warn(`Commands will have no sandbox. ${error.message}`);
+  }
+}
+
 export function installPackages(missing) {
   if (!hasApt || missing.length === 0) return;
   if (!isRoot) {
