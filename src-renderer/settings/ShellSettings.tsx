@@ -13,9 +13,6 @@ const SANDBOX = {
   require: { label: 'Require', hint: 'Commands run in the sandbox, or not at all.' },
 };
 
-// Only the chosen one's hint shows, beside the control.
-const SANDBOX_OPTIONS = optionsOf(SANDBOX).map(({ value, label }) => ({ value, label }));
-
 interface TypedProps extends Binding {
   saved: string;
   /** From what was typed to what the setting takes. */
@@ -76,7 +73,7 @@ export function ShellSettings(): ReactNode {
       <div className="card">
         <Setting name="tools.shell_sandbox" label="Sandbox" hint={SANDBOX[shellSandbox].hint}>
           {(binding) => (
-            <Radios look="segmented" value={shellSandbox} options={SANDBOX_OPTIONS} {...binding} />
+            <Radios look="segmented" value={shellSandbox} options={optionsOf(SANDBOX)} {...binding} />
           )}
         </Setting>
         {status === 'broken' && <Failure message={`${hint} Sluice checks again at its next start.`} />}

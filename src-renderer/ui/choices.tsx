@@ -43,7 +43,7 @@ export function Radios<Value extends string>(
         <RadioGroup.Item key={value} value={value} data-value={value}>
           <span>
             {label}
-            {hint && <small>{hint}</small>}
+            {props.look === 'stacked' && hint && <small>{hint}</small>}
           </span>
         </RadioGroup.Item>
       ))}
