@@ -2,6 +2,7 @@
 import type { Store } from '#main/store/store.ts';
 import type { Entry, NoticeEntry, ReplyEntry, UserEntry } from '#preload/chats.ts';
 import type { CallPart, Message, ReplyPart } from './models/model.ts';
+import type { StoredToolset } from './toolset.ts';
 
 export interface StoredReply {
   kind: 'reply';
@@ -9,6 +10,7 @@ export interface StoredReply {
   parts: ReplyPart[];
   /** Absent if the reply was cut off. */
   origin?: string;
+  warnings?: string[];
 }
 
 /** Something that the model must know and the user already does, such as that a change was undone. */
@@ -18,7 +20,7 @@ interface Remark {
   text: string;
 }
 
-export type StoredMessage = UserEntry | NoticeEntry | StoredReply | Remark;
+export type StoredMessage = UserEntry | NoticeEntry | StoredReply | Remark | StoredToolset;
 
 export const callsIn = (parts: readonly ReplyPart[]): CallPart[] =>
   parts.filter((part) => part.type === 'call');
@@ -29,13 +31,14 @@ const textOf = (parts: readonly ReplyPart[], type: 'text' | 'reasoning'): string
     .join(type === 'text' ? '' : '\n\n')
     .trim();
 
-export function toReplyEntry({ id, parts }: StoredReply): ReplyEntry {
+export function toReplyEntry({ id, parts, warnings }: StoredReply): ReplyEntry {
   return {
     kind: 'reply',
     id,
     text: textOf(parts, 'text'),
     reasoning: textOf(parts, 'reasoning'),
     streaming: false,
+    ...(warnings && { warnings }),
   };
 }
 
@@ -48,7 +51,7 @@ export function saveMessage(store: Store, chatId: string, message: StoredMessage
 export function loadEntries(store: Store, chatId: string): Entry[] {
   const calls = store.records.summariesOf(chatId);
   return store.messages.list<StoredMessage>(chatId).flatMap((message): Entry[] => {
-    if (message.kind === 'remark') return [];
+    if (message.kind === 'remark' || message.kind === 'toolset') return [];
     if (message.kind !== 'reply') return [message];
     const summaries = callsIn(message.parts).flatMap(({ id }) => calls.get(id) ?? []);
     return [toReplyEntry(message), ...summaries.map((call) => ({ kind: 'call' as const, ...call }))];

@@ -56,6 +56,7 @@ export class Providers {
       apiKey,
       api: provider.api,
       reasoning: provider.reasoning,
+      contextWindow: provider.context_window,
     };
   }
 }

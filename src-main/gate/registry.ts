@@ -85,9 +85,9 @@ export class Registry {
     );
   }
 
-  /** The sources that are expected, without the `mcp:` or the like that keeps their names apart. */
+  /** The names of the sources that are expected. A source is its kind, its name and anything else: `mcp github`. */
   get connecting(): string[] {
-    return Array.from(this.#expected.keys(), (source) => source.replace(/^\w+:/, ''));
+    return Array.from(this.#expected.keys(), (source) => source.split(' ')[1] ?? source);
   }
 
   find(name: string, workspace?: string): RegisteredTool | undefined {

@@ -26,6 +26,11 @@ export class MessageStore {
     });
   }
 
+  get<Body>(id: string): Body | undefined {
+    const row = this.#db.get<{ body: string }>('SELECT body FROM messages WHERE id = ?', id);
+    return row && JSON.parse(row.body);
+  }
+
   list<Body>(chatId: string): Body[] {
     const rows = this.#db.all<{ body: string }>(
       'SELECT body FROM messages WHERE chat_id = ? ORDER BY seq',

@@ -86,7 +86,14 @@ const tools = z.object({
   allow_hosts: names.default([]),
   web: web.prefault({}),
   mcp_servers: z.record(mcpServerName, mcpServerSchema).default({}),
-  executor: z.object({ timeout: seconds.default(30) }).prefault({}),
+  plugins: z.record(z.string(), z.object({ enabled: z.boolean().default(false) })).default({}),
+  executor: z
+    .object({
+      timeout: seconds.default(30),
+      max_retries: z.int().min(0).max(10).default(2),
+      retry_delay: z.number().min(0).max(60).default(0.5),
+    })
+    .prefault({}),
   guard: z
     .object({
       allowed_tools: names.optional(),

@@ -15,7 +15,7 @@ import { TurnSummary } from './TurnSummary.tsx';
 import { useStickToBottom } from './use-stick-to-bottom.ts';
 
 function hasContent(entry: Entry): boolean {
-  return entry.kind !== 'reply' || /\S/.test(entry.text) || /\S/.test(entry.reasoning);
+  return entry.kind !== 'reply' || /\S/.test(entry.text) || /\S/.test(entry.reasoning) || !!entry.warnings;
 }
 
 interface EntryProps {

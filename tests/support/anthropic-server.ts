@@ -11,12 +11,14 @@ interface Block {
   tool_use_id?: string;
   signature?: string;
   cache_control?: object;
+  content?: string | Block[];
+  tool_name?: string;
 }
 
 interface MessagesRequest {
   model: string;
   system?: Block[];
-  tools?: object[];
+  tools?: { name: string; defer_loading?: boolean }[];
   messages: { role: 'user' | 'assistant'; content: Block[] }[];
 }
 
@@ -24,12 +26,19 @@ export function startAnthropicServer(): Promise<ScriptedServer<MessagesRequest>>
   return startScriptedServer(format);
 }
 
-/** Covers everything before the message at `index`, apart from cache marks. */
+/** Covers everything before the message at `index`, apart from cache marks and tools not yet referred to. */
 function signature({ model, system, tools, messages }: MessagesRequest, index: number): string {
-  const prefix = JSON.stringify([model, system, tools, messages.slice(0, index)], (key, value) =>
+  const before = messages.slice(0, index);
+  const referred = before.flatMap(({ content }) => content.flatMap(referencesIn));
+  const seen = tools?.filter(({ name, defer_loading: deferred }) => !deferred || referred.includes(name));
+  const prefix = JSON.stringify([model, system, seen, before], (key, value) =>
     key === 'cache_control' ? undefined : value,
   );
   return createHash('sha256').update(prefix).digest('hex');
+}
+
+function referencesIn({ content }: Block): string[] {
+  return Array.isArray(content) ? content.flatMap((block) => block.tool_name ?? []) : [];
 }
 
 function idsIn(blocks: Block[] = [], field: 'id' | 'tool_use_id'): string {
@@ -51,6 +60,11 @@ const format: WireFormat<MessagesRequest> = {
       for (const block of content) {
         if (block.type === 'text' && !block.text?.trim()) return 'A text block is blank.';
         if (block.type === 'tool_use' && block.input?.constructor !== Object) return 'Input is no object.';
+        const references = referencesIn(block);
+        if (references.length > 0 && references.length !== block.content?.length)
+          return 'References are mixed with other content.';
+        if (references.some((name) => !body.tools?.some((tool) => tool.name === name)))
+          return 'A reference names no tool.';
         if (block.type === 'thinking' && block.signature !== signature(body, index)) {
           return 'A thinking block is bound to another prefix.';
         }

@@ -6,6 +6,7 @@ export interface Endpoint {
   type: ProviderType;
   baseUrl?: string;
   apiKey?: string;
+  contextWindow?: number;
   api?: 'chat' | 'responses';
   reasoning?: 'none' | 'low' | 'medium' | 'high';
 }

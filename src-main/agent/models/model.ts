@@ -44,6 +44,8 @@ export interface ToolSchema {
   name: string;
   description: string;
   parameters: Record<string, unknown>;
+  /** The call whose result told the model of it. */
+  foundBy?: string;
 }
 
 export interface ModelRequest {
@@ -60,6 +62,8 @@ export interface ModelReply {
   origin: string;
   /** Why the provider ended the reply early, if it did. */
   cutShort?: 'length' | 'content-filter';
+  /** Tools that the provider would not take, so that the request went without them. */
+  leftOut?: { name: string; reason: string }[];
   usage: { inputTokens: number; outputTokens: number };
 }
 
@@ -69,9 +73,10 @@ export interface ReplyListener {
   retry(message: string, attempt: number, delayMs: number): void;
 }
 
-/** Rejects with the signal's reason when stopped, and otherwise with an Error fit to show the user. */
-export type Model = (
-  request: ModelRequest,
-  listener: ReplyListener,
-  signal: AbortSignal,
-) => Promise<ModelReply>;
+export interface Model {
+  /** The most tools that one request may hold. */
+  maxTools: number;
+  contextWindow?: number;
+  /** Rejects with the signal's reason when stopped, and otherwise with an Error fit to show the user. */
+  ask(request: ModelRequest, listener: ReplyListener, signal: AbortSignal): Promise<ModelReply>;
+}

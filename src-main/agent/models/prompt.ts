@@ -6,6 +6,8 @@ import type {
   LanguageModelV4ToolResultOutput,
   SharedV4ProviderOptions,
 } from '@ai-sdk/provider';
+import { argumentAlias, toolAlias } from '#main/gate/aliases.ts';
+import { isOutsideName } from '#main/gate/outside.ts';
 import type { ResultImage } from '#preload/calls.ts';
 import type { Withheld } from './images.ts';
 import type { AssistantMessage, CallPart, CallResult, Message, ModelRequest, ReplyPart } from './model.ts';
@@ -36,15 +38,20 @@ export function fingerprint(...values: unknown[]): string {
   return hash('sha256', JSON.stringify(values), 'base64url').slice(0, 12);
 }
 
+/** A deferred tool enters the prompt where it was found, so it extends the origin and earlier replies still fit. */
 export function originOf(model: string, { system, tools }: ModelRequest, withheld: Withheld): string {
-  return `${model}.${fingerprint(system, tools, ...[...withheld.keys()].sort())}`;
+  const { atStart = [], deferred = [] } = Object.groupBy(tools, ({ foundBy }) =>
+    foundBy ? 'deferred' : 'atStart',
+  );
+  const start = fingerprint(system, atStart, ...[...withheld.keys()].sort());
+  return [model, start, ...deferred.map((tool) => fingerprint(tool))].join('.');
 }
 
 export function toPrompt(request: ModelRequest, recipient: Recipient): LanguageModelV4Message[] {
   const { model, boundTo } = recipient;
   const { system, messages } = request;
   const lastStale = boundTo
-    ? messages.findLastIndex((m) => m.role === 'assistant' && m.origin && m.origin !== boundTo)
+    ? messages.findLastIndex((m) => m.role === 'assistant' && m.origin && !boundTo.startsWith(m.origin))
     : -1;
   const prompt: LanguageModelV4Message[] = system ? [{ role: 'system', content: system }] : [];
   messages.forEach((message, index) => {
@@ -104,7 +111,7 @@ function replyMessages(
       apart.push({ type: 'text', text }, ...images);
     }
     const output = toOutput(result, imagesApart ? [] : images, placeholder);
-    return { type: 'tool-result' as const, toolCallId: id, toolName: portableName(tool), output };
+    return { type: 'tool-result' as const, toolCallId: id, toolName: toolAlias(tool), output };
   });
   const messages: LanguageModelV4Message[] = [{ role: 'assistant', content }];
   if (answers.length > 0) messages.push({ role: 'tool', content: answers });
@@ -129,20 +136,22 @@ function toFilePart({ mediaType, data }: ResultImage): LanguageModelV4FilePart {
 function toContent(part: ReplyPart, fidelity: Fidelity): AssistantContent {
   const providerOptions = fidelity === 'plain' ? undefined : (part.replay as SharedV4ProviderOptions);
   if (part.type === 'call') {
-    const call = { toolCallId: part.id, toolName: portableName(part.tool), input: argumentsOf(part) };
+    const call = { toolCallId: part.id, toolName: toolAlias(part.tool), input: inputOf(part) };
     return [{ type: 'tool-call', ...call, providerOptions }];
   }
   const wanted = part.type === 'reasoning' ? fidelity === 'whole' : part.text.trim() || providerOptions;
   return wanted ? [{ type: part.type, text: part.text, providerOptions }] : [];
 }
 
-/** A model can invent a name that the provider would refuse to be sent back. */
-function portableName(tool: string): string {
-  return tool.replace(/[^\w-]/g, '_').slice(0, 64);
+/** Under the names that the model knows the arguments by. */
+function inputOf({ tool, args }: CallPart): object {
+  const input = argumentsOf(args);
+  if (!isOutsideName(tool)) return input;
+  return Object.fromEntries(Object.entries(input).map(([name, value]) => [argumentAlias(name), value]));
 }
 
 /** Broken JSON in the history would fail every later request. The call's result says what was wrong. */
-function argumentsOf({ args }: CallPart): object {
+export function argumentsOf(args: string): object {
   try {
     const value: unknown = JSON.parse(args);
     return typeof value === 'object' && value && !Array.isArray(value) ? value : {};

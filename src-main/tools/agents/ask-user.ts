@@ -7,6 +7,7 @@ export const askUser = defineTool({
   category: 'Agents',
   description: 'Ask the user a question and wait for the answer.',
   level: 'full',
+  core: true,
   ownTimeout: true,
   schema: z.object({
     question: z.string().trim().min(1).max(4000),

@@ -8,6 +8,7 @@ export const editFile = defineTool({
   category: 'Files',
   description: 'Replace exact text in a file. old_text must occur once, unless replace_all is set.',
   level: 'ask',
+  core: true,
   preset: 'write',
   schema: z.object({
     path: z.string().min(1),

@@ -17,6 +17,7 @@ export const findFiles = defineTool({
   category: 'Files',
   description: 'Find files by glob, such as *.ts or src/**/*.css. Skips ignored files.',
   level: 'ask',
+  core: true,
   preset: 'read',
   longResult: true,
   schema: z.object({ pattern: z.string().min(1).max(1000), path: z.string().optional() }),

@@ -19,6 +19,7 @@ export const grep = defineTool({
   description:
     'Search file contents by regular expression; (?i) ignores case. Skips ignored and secret files.',
   level: 'ask',
+  core: true,
   preset: 'read',
   longResult: true,
   schema: z.object({

@@ -15,6 +15,7 @@ export const listDirectory = defineTool({
   category: 'Files',
   description: 'List a folder. Folders end in /, links in @.',
   level: 'ask',
+  core: true,
   preset: 'read',
   longResult: true,
   schema: z.object({ path: z.string().optional() }),

@@ -11,6 +11,7 @@ export const readFile = defineTool({
   category: 'Files',
   description: 'Read a text file, or a range of its lines (from 1), or an image.',
   level: 'ask',
+  core: true,
   preset: 'read',
   longResult: true,
   schema: z.object({

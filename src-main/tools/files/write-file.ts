@@ -8,6 +8,7 @@ export const writeFile = defineTool({
   category: 'Files',
   description: 'Create or overwrite a file, with its folders, or append to it.',
   level: 'ask',
+  core: true,
   preset: 'write',
   schema: z.object({
     path: z.string().min(1).regex(/[^/]$/, 'must name a file, not a folder'),

@@ -9,6 +9,11 @@ export interface Wire {
   bindsReasoning?: boolean;
   /** Whether a tool's result can hold only text, so that its images need a user message after it. */
   imagesApart?: boolean;
+  /** Moves each tool to the result of the call at its place in `foundBy`, if the model can take it there. */
+  defer?: (
+    options: LanguageModelV4CallOptions,
+    foundBy: (string | undefined)[],
+  ) => LanguageModelV4CallOptions;
   stream(
     options: LanguageModelV4CallOptions,
     cacheKey: string,

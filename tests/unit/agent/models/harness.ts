@@ -53,7 +53,7 @@ async function open<Server extends ScriptedServer<object>>(
   const stop = new AbortController();
 
   function ask(messages = [user('Hello')], tools = [READ]): Promise<ModelReply> {
-    return model(
+    return model.ask(
       { system: 'Be brief.', messages, tools, cacheKey: 'chat-1' },
       {
         delta: (field, text) => void (streamed[field] += text),
