@@ -10,8 +10,8 @@ import type { Scope } from './scope.ts';
 
 export function settingsRoutes(
   scope: Scope,
-): Routes<'settings' | 'rules' | 'grants' | 'folders' | 'policy' | 'models' | 'search'> {
-  const { gate, providers, store } = scope.core;
+): Routes<'settings' | 'rules' | 'grants' | 'folders' | 'policy' | 'plugins' | 'models' | 'search'> {
+  const { gate, plugins, providers, store } = scope.core;
   const { settings } = store;
   return {
     'settings.change': route({ changes: z.record(z.string(), z.unknown()) }, ({ changes }) =>
@@ -33,6 +33,10 @@ export function settingsRoutes(
     }),
     'policy.explain': route({ tool: z.string(), args: z.string(), mode }, (call) =>
       gate.explain(call, new Turn({ workspace: scope.workspace.path, mode: () => call.mode })),
+    ),
+    'plugins.list': plainRoute(() => ({ folder: plugins.folder, plugins: plugins.list() })),
+    'plugins.enable': route({ name: z.string(), enabled: z.boolean() }, ({ name, enabled }) =>
+      plugins.setEnabled(name, enabled),
     ),
     'models.list': route({ provider: z.string() }, ({ provider }) => providers.listModels(provider)),
     'search.test': route({ provider: z.enum(SEARCH_PROVIDERS) }, ({ provider }) =>
