@@ -9,7 +9,7 @@ const UNSAFE = /(?![\n\t])[\p{Cc}\u2028-\u202e\u2066-\u2069]/gu;
 
 const escape = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
 
-const harmless = (text: string): string => text.replaceAll('\r\n', '\n').replace(UNSAFE, escape);
+export const harmless = (text: string): string => text.replaceAll('\r\n', '\n').replace(UNSAFE, escape);
 
 /** Keeps a name from passing part of itself off as a line of Sluice's own. */
 export const oneLine = (text: string): string => text.replaceAll('\n', '\\n');
