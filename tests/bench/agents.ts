@@ -31,12 +31,12 @@ function startScript(args: string[], cwd: string, env: Record<string, string>): 
   };
 }
 
-export function sluiceHome(url: string, permissions: Record<string, string> = {}): string {
+export function sluiceHome(url: string, permissions: Record<string, string> = {}, servers = {}): string {
   const home = scratchFolder();
   const settings = {
     model: 'bench/scripted',
     providers: { bench: { base_url: url } },
-    tools: { permissions },
+    tools: { permissions, mcp_servers: servers },
   };
   writeFileSync(join(home, 'settings.json'), JSON.stringify(settings));
   return home;
@@ -62,8 +62,7 @@ export const sluiceCli: Agent = async ({ url, project, tool }) =>
     environment(sluiceHome(url, { [tool]: 'full' })),
   );
 
-export const sluiceWindow: Agent = async ({ url, project, tool }) => {
-  const { app, page } = await openWindow([REPOSITORY, project], sluiceHome(url, { [tool]: 'full' }));
+async function prompt({ app, page }: Awaited<ReturnType<typeof openWindow>>): Promise<Started> {
   const message = page.getByRole('textbox', { name: 'Message' });
   await message.fill(PROMPT);
   await message.press('Enter');
@@ -71,7 +70,25 @@ export const sluiceWindow: Agent = async ({ url, project, tool }) => {
     app.once('close', () => reject(new Error('The window closed.'))),
   );
   return { gone, stop: () => app.close() };
-};
+}
+
+export const sluiceWindow: Agent = async ({ url, project, tool }) =>
+  prompt(await openWindow([REPOSITORY, project], sluiceHome(url, { [tool]: 'full' })));
+
+/** Sends its message once these MCP servers have each listed `toolsEach` tools. */
+export const sluiceWithServers =
+  (names: string[], toolsEach: number): Agent =>
+  async ({ url, project }) => {
+    const args = [join(import.meta.dirname, 'idle-server.ts'), String(toolsEach)];
+    const server = { command: process.execPath, args, env: { ELECTRON_RUN_AS_NODE: '1' } };
+    const home = sluiceHome(url, {}, Object.fromEntries(names.map((name) => [name, server])));
+    const window = await openWindow([REPOSITORY, project], home);
+    const listed = `sluice.request('app.snapshot').then(({ settings }) => settings.tools.filter((tool) => tool.group).length)`;
+    const signal = AbortSignal.timeout(90_000);
+    while ((await window.page.evaluate(listed)) !== names.length * toolsEach)
+      await setTimeout(250, null, { signal });
+    return prompt(window);
+  };
 
 export const bareLoop: Agent = async ({ url, project }) =>
   startScript([join(import.meta.dirname, 'bare-loop.ts'), url], project, environment(scratchFolder()));

@@ -6,6 +6,7 @@ import { measureLaunch, measureMemory } from './launch.ts';
 import { prepareProject, SIZES } from './project.ts';
 import { printTable, type Figure, type Run } from './report.ts';
 import { measureLongChat, measureStep, measureTokens, STEPS } from './steps.ts';
+import { measureToolSearch } from './tool-search.ts';
 
 const ROWS: Record<string, (run: Run) => Promise<Figure[]>> = {
   ...Object.fromEntries(
@@ -13,6 +14,8 @@ const ROWS: Record<string, (run: Run) => Promise<Figure[]>> = {
   ),
   'long-chat': measureLongChat,
   tokens: measureTokens,
+  'tool-search': () => measureToolSearch('held-out'),
+  'tool-search-tuning': () => measureToolSearch('tuning'),
   launch: measureLaunch,
   memory: measureMemory,
   decide: measureDecide,

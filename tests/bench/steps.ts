@@ -2,7 +2,8 @@
 import { setTimeout } from 'node:timers/promises';
 import { encode } from 'gpt-tokenizer';
 import { messageOf } from '#main/common/errors.ts';
-import { bareLoop, bareRipgrep, pi, sluiceCli, sluiceWindow } from './agents.ts';
+import { bareLoop, bareRipgrep, pi, sluiceCli, sluiceWindow, sluiceWithServers } from './agents.ts';
+import { SERVER_NAMES } from './mcp-servers.ts';
 import { RARE_EXTENSION, SAMPLE } from './project.ts';
 import { median, type Figure, type Run } from './report.ts';
 import { startSession, type Agent, type Session } from './session.ts';
@@ -24,6 +25,7 @@ let writes = 0;
 export const STEPS = {
   read: { title: 'Read 4 KB', tools: ['read_file', 'read'], args: () => ({ path: SAMPLE.path }), expect: new RegExp(SAMPLE.lastLine), target: { most: 0.8, of: 'pi' }, bare: 'bare loop' },
   write: { title: 'Write a small file', tools: ['write_file', 'write'], args: () => ({ path: 'docs/note.txt', content: `Note ${process.pid}.${++writes}\n` }), expect: /^(Created|Changed|Wrote|Successfully wrote) /, target: { most: 1, of: 'pi' }, bare: 'bare loop' },
+  run: { title: 'Run `true`', tools: ['execute_command', 'bash'], args: () => ({ command: 'true' }), expect: /Exit code 0 \(sandboxed\)|^\(no output\)/, target: { most: 2, of: 'pi' } },
   find: { title: 'Find files by glob', tools: ['find_files', 'find'], args: () => ({ pattern: `**/*.${RARE_EXTENSION}` }), expect: new RegExp(`^packages/.*\\.${RARE_EXTENSION}$`, 'm'), target: { most: 0.5, of: 'pi' } },
   search: { title: 'Search, no match', tools: ['grep', 'grep'], args: () => ({ pattern: 'nowhereToBeFound' }), expect: /^No matches/, target: { most: 1.1, of: 'ripgrep' }, bare: 'ripgrep' },
 } satisfies Record<string, Step>;
@@ -127,6 +129,14 @@ export async function measureTokens({ project }: Run): Promise<Figure[]> {
   } catch (error) {
     console.error(`Skipping pi. ${messageOf(error)}`);
   }
-  const value = await tokensOf(sluiceCli, 'read_file');
-  return [{ title: 'First request', unit: 'tokens', value, references, target: { most: 1300 } }];
+  const row = { unit: 'tokens', references, target: { most: 1300 } };
+  const crowded = sluiceWithServers(SERVER_NAMES.slice(0, 20), 25);
+  return [
+    { ...row, title: 'First request', value: await tokensOf(sluiceCli, 'read_file') },
+    {
+      ...row,
+      title: 'First request, 500 MCP tools on 20 servers',
+      value: await tokensOf(crowded, 'read_file'),
+    },
+  ];
 }
