@@ -15,10 +15,11 @@ const LAYERS = {
   gate: [...BASE, 'store', 'workspace', 'shell', 'net'],
   tools: [...BASE, 'gate', 'workspace', 'shell', 'net'],
   plugins: [...BASE, 'gate', 'store', 'shell'],
+  mcp: [...BASE, 'gate', 'store', 'workspace', 'shell', 'net'],
   agent: [...BASE, 'gate', 'store', 'workspace', 'net'],
-  core: [...BASE, 'agent', 'plugins', 'tools', 'gate', 'store', 'workspace', 'shell'],
-  cli: [...BASE, 'core', 'agent', 'gate', 'store', 'workspace', 'shell'],
-  app: [...BASE, 'core', 'agent', 'gate', 'store', 'workspace', 'shell', 'net'],
+  core: [...BASE, 'mcp', 'agent', 'plugins', 'tools', 'gate', 'store', 'workspace', 'shell'],
+  cli: [...BASE, 'mcp', 'core', 'agent', 'gate', 'store', 'workspace', 'shell'],
+  app: [...BASE, 'mcp', 'core', 'agent', 'gate', 'store', 'workspace', 'shell', 'net'],
 };
 
 /** Modules that are doors to the outside, and the only places that may open them. */
@@ -29,7 +30,9 @@ const DOORS = {
   'node-pty': ['src-main/shell/terminal.worker.ts'],
   'node:sqlite': ['src-main/store/'],
   undici: ['src-main/net/'],
-  'node:http': ['src-main/net/proxy.ts'],
+  'cross-spawn': ['src-main/shell/process.ts'],
+  '@modelcontextprotocol/sdk': ['src-main/mcp/'],
+  'node:http': ['src-main/net/proxy.ts', 'src-main/net/callback.ts'],
   'node:https': [],
 };
 
@@ -42,9 +45,10 @@ function layerOf(path) {
 
 function problemWith(file, specifier) {
   const layer = layerOf(file);
-  if (DOORS[specifier]?.every((place) => !file.startsWith(place))) return `${specifier} is not for this file`;
+  const [module] = /^(@[^/]+\/)?[^/]*/.exec(specifier);
+  if (DOORS[module]?.every((place) => !file.startsWith(place))) return `${specifier} is not for this file`;
   if (layer === 'src-renderer' && specifier.startsWith('node:')) return 'the renderer has no Node';
-  if (!/^[.#]/.test(specifier)) return undefined;
+  if (!/^[.#]/.test(specifier) || specifier.endsWith('/package.json')) return undefined;
   const target = layerOf(
     specifier.startsWith('#') ? `src-${specifier.slice(1)}` : posix.join(posix.dirname(file), specifier),
   );

@@ -1,9 +1,11 @@
 // All that the renderer knows of the main process.
 import type { ActivityFilter, ActivityPage, ActivityRange, Suggestion } from './activity.ts';
+import type { BrowserRequests } from './browser.ts';
 import type { CallDetail, FileDiff } from './calls.ts';
 import type { ChangedFile, ChangeSelection, CheckpointSummary, UndoRequest, UndoResult } from './changes.ts';
 import type { ChatEvent, ChatSummary, Entry } from './chats.ts';
 import type { FileRequests, FilesEvent } from './files.ts';
+import type { McpEvent, McpRequests } from './mcp.ts';
 import type { Explanation, Mode, Rule } from './policy.ts';
 import type { ApprovalAnswer, Prompt } from './prompts.ts';
 import type { LocalServer, ModelInfo, PluginInfo, SettingsChanges, SettingsView } from './settings.ts';
@@ -28,7 +30,8 @@ export interface Snapshot {
 }
 
 /** A request that fails rejects with an Error whose message is fit to show. */
-export interface Requests extends FileRequests, ShellRequests, TerminalRequests {
+export interface Requests
+  extends McpRequests, BrowserRequests, FileRequests, ShellRequests, TerminalRequests {
   'app.snapshot': () => Snapshot;
   /** Opens an http, https or mailto address in the user's own browser. */
   'app.openLink': (request: { url: string }) => void;
@@ -108,16 +111,17 @@ export type RequestName = keyof Requests;
 export type AppEvent =
   | ChatEvent
   | FilesEvent
+  | McpEvent
   | TerminalEvent
   | { type: 'settings'; settings: SettingsView }
   /** Everything that waits for the user, in any chat or workspace, oldest first. */
   | { type: 'prompts'; prompts: Prompt[] }
   | { type: 'workspace'; workspace: WorkspaceView; chats: ChatSummary[] }
   /**
-   * Checkpoints were made, undone or redone; a rule or level changed, a chat's own included; or a background
-   * command started or ended.
+   * Checkpoints were made, undone or redone; a rule or level changed, a chat's own included; a background
+   * command started or ended; or a browser tab changed.
    */
-  | { type: 'revised'; subject: 'checkpoints' | 'permissions' | 'background' }
+  | { type: 'revised'; subject: 'checkpoints' | 'permissions' | 'background' | 'browser' }
   /** From the native menu or a notification. */
   | { type: 'command'; command: 'new-chat' | 'open-folder' | 'settings' }
   | { type: 'show-chat'; chatId: string };

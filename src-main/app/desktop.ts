@@ -6,15 +6,18 @@ import { useSystemProxy } from '#main/net/user-proxy.ts';
 import { Terminals } from '#main/shell/terminals.ts';
 import { EVENT_CHANNEL, type AppEvent } from '#preload/bridge.ts';
 import { drawAttention } from './attention.ts';
+import { Tabs } from './browser/tabs.ts';
 import { installMenu } from './menu.ts';
 import { OpenWorkspace } from './open-workspace.ts';
 import { PromptQueue } from './prompt-queue.ts';
 import { dispatch, type Routes } from './route.ts';
 import { activityRoutes } from './routes/activity.ts';
 import { appRoutes } from './routes/app.ts';
+import { browserRoutes } from './routes/browser.ts';
 import { changeRoutes } from './routes/changes.ts';
 import { chatRoutes } from './routes/chats.ts';
 import { fileRoutes } from './routes/files.ts';
+import { followServers, mcpRoutes } from './routes/mcp.ts';
 import { settingsRoutes } from './routes/settings.ts';
 import { shellRoutes } from './routes/shell.ts';
 import { terminalRoutes } from './routes/terminal.ts';
@@ -33,7 +36,8 @@ export function startDesktop(window: BrowserWindow, home: string, folder: string
   const { session } = window.webContents;
   useSystemProxy((url) => session.resolveProxy(url));
   const prompts = new PromptQueue();
-  const core = createCore({ home, approver: prompts, loadStore: () => import('electron-store') });
+  const browser = new Tabs(window);
+  const core = createCore({ home, approver: prompts, browser, loadStore: () => import('electron-store') });
   const { settings } = core.store;
   const workspace = new OpenWorkspace(core.store);
   const terminals = new Terminals();
@@ -51,14 +55,14 @@ export function startDesktop(window: BrowserWindow, home: string, folder: string
   };
   const applyTheme = (): void => void (nativeTheme.themeSource = settings.read().values.theme);
   applyTheme();
-  settings.changed.on(() => {
-    applyTheme();
-    send({ type: 'settings', settings: settingsView(core) });
-  });
-  core.gate.registry.changed.on(() => send({ type: 'settings', settings: settingsView(core) }));
+  settings.changed.on(applyTheme);
+  // Also fires for any change to the settings or to the list of tools.
+  for (const changed of [core.gate.permissions.changed, workspace.changed])
+    changed.on(() => send({ type: 'settings', settings: settingsView(core, workspace.path) }));
   void settings.watch();
   core.chats.events.on(send);
   terminals.events.on(send);
+  browser.changed.on(() => send({ type: 'revised', subject: 'browser' }));
   core.shell.background.changed.on(() => send({ type: 'revised', subject: 'background' }));
   core.gate.permissions.changed.on(() => send({ type: 'revised', subject: 'permissions' }));
   core.checkpoints.changed.on(() => send({ type: 'revised', subject: 'checkpoints' }));
@@ -79,12 +83,15 @@ export function startDesktop(window: BrowserWindow, home: string, folder: string
   });
 
   const scope = { core, window, workspace, prompts };
+  followServers(scope, send);
   const routes: Routes = {
     ...activityRoutes(scope),
     ...appRoutes(scope),
+    ...browserRoutes(scope, browser),
     ...changeRoutes(scope),
     ...chatRoutes(scope),
     ...fileRoutes(scope, send),
+    ...mcpRoutes(scope),
     ...settingsRoutes(scope),
     ...shellRoutes(scope),
     ...terminalRoutes(scope, terminals),

@@ -1,12 +1,14 @@
 import { searchView, type Core } from '#main/core.ts';
 import { exampleArguments } from '#main/gate/arguments.ts';
-import { levelOf, trustModeOf } from '#main/gate/policy.ts';
+import { shownLevel, trustModeOf } from '#main/gate/policy.ts';
 import { presetsFor } from '#main/gate/presets.ts';
 import type { SettingsView } from '#preload/settings.ts';
 
-export function settingsView({ store: { settings }, gate }: Core): SettingsView {
+export function settingsView({ store: { settings }, gate }: Core, workspace: string): SettingsView {
   const { values, problems } = settings.read();
   const { tools } = values;
+  const registered = gate.registry.allIn(workspace);
+  const drifts = gate.permissions.pins.review(registered);
   return {
     path: settings.path,
     problems,
@@ -30,13 +32,14 @@ export function settingsView({ store: { settings }, gate }: Core): SettingsView 
     shellTimeout: tools.shell_timeout,
     shellAllowlist: tools.shell_allowlist,
     allowHosts: tools.allow_hosts,
-    tools: gate.registry.all.map((tool) => ({
+    tools: registered.map((tool) => ({
       name: tool.name,
       category: tool.category,
       group: tool.group,
       hint: tool.hint,
       description: tool.description,
-      level: levelOf(tool, tools),
+      level: shownLevel(tool, tools, drifts.get(tool.name)),
+      drift: drifts.get(tool.name),
       defaultLevel: tool.level,
       exampleArgs: exampleArguments(tool),
     })),

@@ -32,6 +32,62 @@ const modeOption = (): Option =>
     'plan',
   ] satisfies Mode[]);
 
+const repeatable = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
+function addMcpCommands(mcp: Command): void {
+  const load = (): Promise<typeof import('./commands/mcp.ts')> => import('./commands/mcp.ts');
+  mcp.command('list').description('list the servers, starting none').action(action(load, 'list'));
+  mcp
+    .command('add <name> [words...]')
+    .description('add a server to the settings')
+    .option('--command <program>', 'the program to start')
+    .option('--args <args...>', 'its arguments')
+    .option('--env <NAME=value>', 'a variable for it; may be repeated', repeatable)
+    .option('--url <url>', 'the address of a remote server')
+    .option('--header <header>', '"Name: value"; may be repeated', repeatable)
+    .addOption(new Option('--type <type>', 'the transport (default: detected)').choices(['http', 'sse']))
+    .option('--client-id <id>', 'an OAuth client that is registered already')
+    .option('--timeout <seconds>', 'for connecting and for each call', positiveInteger)
+    .option('--allow <tool>', 'offer only this tool or pattern; may be repeated', repeatable)
+    .addOption(
+      new Option('--github [where]', 'GitHub’s server')
+        .choices(['hosted', 'docker'])
+        .conflicts(['command', 'url']),
+    )
+    .option('--toolsets <names>', 'for GitHub, with commas between')
+    .option('--read-only', 'for GitHub')
+    .option('--token <token>', 'for GitHub; - reads it from standard input')
+    .option('--replace', 'in place of a server of that name')
+    .allowUnknownOption()
+    .action(action(() => import('./commands/mcp-add.ts'), 'add'));
+  mcp
+    .command('remove <name>')
+    .description('remove a server, with its secrets')
+    .action(action(load, 'remove'));
+  mcp
+    .command('test <name>')
+    .description('connect, and list the tools')
+    .option('--verbose', 'with their descriptions and the server’s log')
+    .action(action(load, 'test'));
+  mcp
+    .command('import [files...]')
+    .description('copy servers from these files, or from Claude Desktop, Cursor and VS Code')
+    .option('--dry-run', 'only list them')
+    .action(action(() => import('./commands/mcp-add.ts'), 'importServers'));
+  mcp
+    .command('serve')
+    .description('offer Sluice’s own tools, through the gate, to an MCP client on standard input and output')
+    .addOption(modeOption())
+    .action(action(() => import('./commands/mcp-serve.ts'), 'serve'));
+  mcp.command('login <name>').description('sign in with your browser').action(action(load, 'login'));
+  mcp.command('logout <name>').description('forget the sign-in').action(action(load, 'logout'));
+  mcp
+    .command('accept <name>')
+    .description('review and accept a server of .mcp.json, or tools that have changed')
+    .option('--yes', 'without asking')
+    .action(action(load, 'accept'));
+}
+
 /** `root` is the folder that holds Sluice's package.json. */
 export function createProgram(root: string): Command {
   const { version, description } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
@@ -105,6 +161,20 @@ export function createProgram(root: string): Command {
     .option('--remove', 'stop trusting it')
     .addOption(new Option('--list', 'list the trusted folders').conflicts('remove'))
     .action(action(() => import('./commands/trust.ts'), 'trust'));
+
+  const plugins = program.command('plugins').description('list, enable and disable plugins');
+  for (const [name, operands, summary] of [
+    ['list', '', 'list the plugins in Sluice’s home, running none of them'],
+    ['enable', '<name>', 'offer a plugin’s tool, and let its code run'],
+    ['disable', '<name>', 'withdraw its tool, and end its process'],
+  ] as const) {
+    plugins
+      .command(`${name} ${operands}`)
+      .description(summary)
+      .action(action(() => import('./commands/plugins.ts'), name));
+  }
+
+  addMcpCommands(program.command('mcp').description('manage MCP servers'));
 
   program
     .command('log')

@@ -1,4 +1,5 @@
 import { hostname } from 'node:os';
+import { digestOf } from '#main/common/digest.ts';
 import { Emitter } from '#main/common/emitter.ts';
 import { newId } from '#main/common/ids.ts';
 import type { SettingsState, SettingsStore } from '#main/store/settings.ts';
@@ -9,7 +10,7 @@ import type { Rule } from '#preload/policy.ts';
 import type { SettingsChanges } from '#preload/settings.ts';
 import type { Grant } from './grants.ts';
 import { Pins } from './pins.ts';
-import { buildPolicy, type Policy } from './policy.ts';
+import { buildPolicy, type GatedTool, type Policy } from './policy.ts';
 import { compileRules, isSameRule } from './rules.ts';
 
 const lacks = (rules: readonly Rule[], rule: Rule): boolean =>
@@ -136,6 +137,14 @@ export class Permissions {
         }),
       })),
     );
+  }
+
+  /** Lets the grants that a tool has hold for it as it is now. `digest` is that of the change which the user saw. */
+  async acceptChange(tool: GatedTool | undefined, digest: string): Promise<void> {
+    if (!tool?.definition || digestOf(tool.definition) !== digest)
+      throw new Error('The tool has changed again, or has gone. Look at it once more.');
+    await this.pins.accept(tool.definition);
+    this.changed.emit();
   }
 
   async revoke(grantId: string): Promise<void> {

@@ -47,6 +47,12 @@ export function levelOf(tool: GatedTool, { permissions }: Pick<Policy, 'permissi
   return permissions[tool.name] ?? tool.level;
 }
 
+/** A tool that is no longer what was allowed asks, whatever the settings say. */
+export function shownLevel(tool: GatedTool, settings: Pick<Policy, 'permissions'>, drift?: Drift): Level {
+  const level = levelOf(tool, settings);
+  return drift && level === 'full' ? 'ask' : level;
+}
+
 export function trustModeOf(tools: ToolSettings): TrustMode {
   return tools.restrict_to_workspace ? 'workspace_only' : tools.trust_mode;
 }

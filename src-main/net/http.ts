@@ -5,7 +5,7 @@ import { pinnedTo, type Route } from './route.ts';
 import { proxyFor } from './user-proxy.ts';
 
 export interface HttpRequest {
-  method?: 'GET' | 'POST';
+  method?: 'GET' | 'POST' | 'DELETE';
   headers?: Record<string, string>;
   body?: string | Uint8Array;
   signal?: AbortSignal;

@@ -11,7 +11,7 @@ export function appRoutes({ core, window, workspace, prompts }: Scope): Routes<'
     'app.snapshot': plainRoute(() => ({
       platform: process.platform,
       workspace: workspace.view,
-      settings: settingsView(core),
+      settings: settingsView(core, workspace.path),
       chats: core.chats.list(workspace.path),
       prompts: prompts.prompts,
     })),

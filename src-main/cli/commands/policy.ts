@@ -3,6 +3,7 @@ import { Turn } from '#main/gate/turn.ts';
 import type { Explanation, Mode } from '#preload/policy.ts';
 import { EXIT, interrupted } from '../exit.ts';
 import { inputLines } from '../input.ts';
+import { startServers } from '../mcp-servers.ts';
 import { oneLine, print, printJson } from '../output.ts';
 import type { CommonOptions } from '../program.ts';
 import { withCore } from '../with-core.ts';
@@ -21,7 +22,9 @@ export function explain(
   tool: string,
   options: CommonOptions & { args: string; mode?: Mode },
 ): Promise<number> {
-  return withCore(options, async ({ gate }, workspace) => {
+  return withCore(options, async (core, workspace) => {
+    const { gate } = core;
+    if (tool.startsWith('mcp__')) await startServers(core, workspace, tool)();
     if (!(await gate.registry.findWhenReady(tool, workspace)))
       throw new UsageError(`There is no tool called ${tool}.`);
     const turn = new Turn({ workspace, mode: () => options.mode ?? 'build' });

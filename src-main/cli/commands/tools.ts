@@ -1,12 +1,13 @@
 import type { Approver } from '#main/gate/approver.ts';
 import { parseArguments } from '#main/gate/arguments.ts';
-import { levelOf } from '#main/gate/policy.ts';
-import type { Registry } from '#main/gate/registry.ts';
+import { shownLevel } from '#main/gate/policy.ts';
+import type { RegisteredTool } from '#main/gate/registry.ts';
 import { Turn } from '#main/gate/turn.ts';
 import type { Mode } from '#preload/policy.ts';
 import { catchSignals, EXIT, interrupted } from '../exit.ts';
 import { orStandardInput } from '../input.ts';
 import { hasTerminal } from '../keyboard.ts';
+import { startServers } from '../mcp-servers.ts';
 import { note, printExactly, printJson, printTable } from '../output.ts';
 import type { CommonOptions } from '../program.ts';
 import { TerminalApprover } from '../terminal-approver.ts';
@@ -14,15 +15,20 @@ import { withCore } from '../with-core.ts';
 import { valuesInForce } from '../with-settings.ts';
 
 export function list(options: CommonOptions): Promise<number> {
-  return withCore(options, async ({ gate, store }) => {
-    await gate.registry.settled();
+  return withCore(options, async (core, workspace) => {
+    const { gate, store } = core;
+    await startServers(core, workspace)();
+    if (interrupted.aborted) return interrupted.reason;
     const settings = valuesInForce(store.settings).tools;
-    const tools = gate.registry.all.map((tool) => ({
+    const registered = gate.registry.allIn(workspace);
+    const drifts = gate.permissions.pins.review(registered);
+    const tools = registered.map((tool) => ({
       name: tool.name,
       category: tool.category,
       group: tool.group,
       hint: tool.hint,
-      level: levelOf(tool, settings),
+      level: shownLevel(tool, settings, drifts.get(tool.name)),
+      changed: drifts.get(tool.name)?.reason,
       defaultLevel: tool.level,
       description: tool.description,
       parameters: tool.parameters,
@@ -42,8 +48,7 @@ function allowingOnce(person: Approver | undefined): Approver {
   };
 }
 
-function isWellFormed(registry: Registry, name: string, args: string): boolean {
-  const tool = registry.find(name);
+function isWellFormed(tool: RegisteredTool | undefined, args: string): boolean {
   try {
     return Boolean(tool && parseArguments(tool, args));
   } catch {
@@ -58,8 +63,10 @@ export async function call(
   const args = await orStandardInput(options.args);
   const terminal = hasTerminal() ? new TerminalApprover() : undefined;
   const approver = options.yes ? allowingOnce(terminal) : terminal;
-  return withCore({ ...options, approver }, async ({ gate }, workspace) => {
+  return withCore({ ...options, approver }, async (core, workspace) => {
+    const { gate } = core;
     catchSignals();
+    await startServers(core, workspace, name)();
     const turn = new Turn({ workspace, mode: () => options.mode ?? 'build', signal: interrupted });
     const { status, output, reason } = await gate.call(name, args, turn);
     await terminal?.whenFree(() => {});
@@ -70,6 +77,6 @@ export async function call(
     if (status === 'ok') return EXIT.done;
     if (status === 'refused') return EXIT.refused;
     if (status === 'cancelled') return interrupted.reason;
-    return isWellFormed(gate.registry, name, args) ? EXIT.failed : EXIT.usage;
+    return isWellFormed(gate.registry.find(name, workspace), args) ? EXIT.failed : EXIT.usage;
   });
 }
