@@ -39,7 +39,16 @@ export interface Decision extends Decider {
   verdict: Verdict;
 }
 
-export type Category = 'Files' | 'Git' | 'Shell' | 'Web' | 'Agents' | 'Utility' | 'MCP' | 'Plugins';
+export type Category =
+  | 'Files'
+  | 'Git'
+  | 'Shell'
+  | 'Web'
+  | 'Browser'
+  | 'Agents'
+  | 'Utility'
+  | 'MCP'
+  | 'Plugins';
 
 /** How an outside tool differs from the one that was allowed. It asks until the user accepts that. */
 export interface Drift {

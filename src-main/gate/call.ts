@@ -88,13 +88,16 @@ export class Call {
 
   #takeTurn(earlier: Promise<unknown>[]): Promise<CallOutcome> {
     // This first look only finds the call's place in line. Earlier calls may yet change what it sees.
-    const effects = this.#judge()
+    const firstLook = this.#judge();
+    const effects = firstLook
       .then(
         (judged) => (judged.ruling.verdict === 'deny' ? [] : judged.effects),
         () => [],
       )
       .finally(() => this.#announce());
     return this.#turn.order.run(effects, this.#signal, async () => {
+      if ((await firstLook.catch(() => undefined))?.plan.waitsForEarlier)
+        await unlessAborted(Promise.all(earlier), this.#signal);
       // An earlier call may be about to bring in untrusted content, which changes how a made-up URL is decided.
       for (const call of (await effects).some(isInvented) ? earlier : []) {
         if (!this.#services.provenance.isUntrusted(this.#turn)) await unlessAborted(call, this.#signal);
@@ -236,6 +239,7 @@ export class Call {
         mayShow: (folder, path) => mayShow(call, folder, path),
         askUser: (...asked) => this.#stopwatch.pause(this.#askUser(...asked)),
         reach: reachFor(call.effects, followUp, this.#signal),
+        rulingOn: (effect) => this.#services.judge.effects(call.tool, [effect], this.#turn, 0).ruling,
         after: (seconds, expire) => this.#stopwatch.after(seconds, expire),
         progress: (live) => this.#turn.onChange({ ...this.#summary, live }),
       },

@@ -70,10 +70,11 @@ function* liftable(effect: Effect, policy: Policy, context: Context): Generator<
   if (effect.local)
     yield protection('private network', effect, `${effect.host} is on this machine or a private network`);
   if (effect.invented && context.untrusted) {
+    const what = effect.cargo ?? 'URL';
     yield protection(
-      'made-up URL',
+      `made-up ${what}`,
       effect,
-      'The chat holds untrusted content, and the model made up this URL, which could carry your data out',
+      `The chat holds untrusted content, and the model made up this ${what}, which could carry your data out`,
     );
   }
 }

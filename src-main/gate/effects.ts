@@ -23,6 +23,8 @@ export interface HostEffect {
   local: boolean;
   /** The URL was not seen, letter for letter, in the user's words or a result. */
   invented: boolean;
+  /** What the model made up, if not the URL. */
+  cargo?: 'text' | 'script';
   /** As the model gave it. */
   url?: string;
   /** Given where it tells one service from another, as on this machine. */

@@ -32,13 +32,13 @@ export class Gate {
   readonly #services: CallServices;
   readonly #underWay = new Map<string, Call>();
 
-  constructor(tools: readonly Tool[], { store, checkpoints, approver, shell }: GateParts) {
+  constructor(tools: readonly Tool[], { store, checkpoints, approver, shell, browser }: GateParts) {
     this.registry = new Registry(tools);
     this.permissions = new Permissions(store);
     this.registry.changed.on(() => this.permissions.changed.emit());
     this.permissions.changed.on(() => this.permissions.pins.review(this.registry.all));
     this.provenance = new Provenance(store.exposure);
-    const facilities = { secrets: store.settings, shell };
+    const facilities = { secrets: store.settings, shell, browser };
     this.#services = {
       facilities,
       lingering: new Lingering(),

@@ -8,7 +8,7 @@ import type { Overseen } from './oversight.ts';
 import type { PlanContext, RunContext } from './tool.ts';
 
 /** Every service on this machine shares one name, so there the port is part of the question. */
-function effectOf(url: URL, { host, port, local }: Destination, invented: boolean): HostEffect {
+export function effectOf(url: URL, { host, port, local }: Destination, invented: boolean): HostEffect {
   return { kind: 'host', host, local, invented, ...((local || url.port) && { port }) };
 }
 
@@ -39,12 +39,14 @@ export function reachFor(
   const planned = effects.filter((effect) => effect.kind === 'host');
   const answers = new Map(planned.map((effect) => [identify(effect), Promise.resolve()]));
 
-  async function ask(effect: HostEffect, url: URL): Promise<void> {
+  async function ask(effect: HostEffect, url: URL, steered = false): Promise<void> {
     const isPlanned = planned.some(({ host }) => host === effect.host);
     const provedLocal = effect.local && !destinationOf(url).local;
     const why = provedLocal
       ? `${effect.host} has proved to be on this machine or a private network.`
-      : 'The request leads on to this address.';
+      : steered
+        ? 'A page that the model may have written, or has run a script in, wants this address.'
+        : 'The request leads on to this address.';
     const action = { verb: 'Connect to', past: 'Connected to', subject: targetOf(effect) };
     const outcome = await followUp(
       newId(),
@@ -69,8 +71,9 @@ export function reachFor(
       (destination) => {
         // An open redirect would carry a made-up URL's cargo on from a host that a rule allows.
         const isElsewhere = !planned.some(({ host }) => host === destination.host);
-        const effect = effectOf(url, destination, isElsewhere && planned.some(isInvented));
-        const answer = answers.get(identify(effect)) ?? ask(effect, url);
+        const invented = options?.steered === true || (isElsewhere && planned.some(isInvented));
+        const effect = effectOf(url, destination, invented);
+        const answer = answers.get(identify(effect)) ?? ask(effect, url, options?.steered);
         answers.set(identify(effect), answer);
         return answer;
       },

@@ -126,6 +126,7 @@ export class Judge {
         workspace,
         artifacts: context.artifacts,
         settings: policy,
+        chatId: turn.origin.chatId,
         hasSeen: (url) => this.#provenance.hasSeen(turn, url),
         isRefused: (effect) => decide(tool, [effect], policy, context).verdict === 'deny',
         sandbox: () => usualPlace({ policy, context }, this.#facilities.shell),

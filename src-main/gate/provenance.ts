@@ -41,7 +41,7 @@ export class Provenance {
     if (plan.program || !effects.every(onlyLooks)) this.#store.mark(chatId, 'has_written');
   }
 
-  afterRun(turn: Turn, call: JudgedCall, { output, untrustedSource, cutOff }: Result): void {
+  afterRun(turn: Turn, call: JudgedCall, { output, untrustedSource, cutOff, mayEcho }: Result): void {
     const { chatId } = turn.origin;
     if (untrustedSource !== undefined) this.markUntrusted(turn);
     if (!chatId || cutOff !== undefined) return;
@@ -51,7 +51,9 @@ export class Provenance {
     );
     const found = urlsIn(untrustedSource ? `${untrustedSource}\n${output}` : output, 'result');
     const written =
-      found.length > 0 && this.#vouches(chatId, call) ? JSON.stringify(call.args).toLowerCase() : undefined;
+      found.length > 0 && !mayEcho && this.#vouches(chatId, call)
+        ? JSON.stringify(call.args).toLowerCase()
+        : undefined;
     const isEcho = (url: string): boolean => written?.includes(url.toLowerCase().replace(/\/$/, '')) ?? true;
     this.#store.addUrls(chatId, [...sent, ...found.filter((url) => !isEcho(url))]);
   }

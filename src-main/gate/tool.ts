@@ -12,6 +12,8 @@ import type { CommandPart } from '#preload/commands.ts';
 import type { Category, Level } from '#preload/policy.ts';
 import type { Wording } from '#preload/prompts.ts';
 import type { Source } from '#preload/web.ts';
+import type { Browser } from './browser.ts';
+import type { Ruling } from './decide.ts';
 import type { Effect, PathEffect } from './effects.ts';
 import type { Limits } from './limits.ts';
 import type { Placement, Where } from './placement.ts';
@@ -21,11 +23,14 @@ import type { RegisteredTool } from './registry.ts';
 /** What tools work with that outlives a call. */
 export interface Facilities {
   shell: Shell;
+  /** Only where there is a window. */
+  browser?: Browser;
   secrets: Pick<SettingsStore, 'secret' | 'hasSecret'>;
 }
 
 export interface PlanContext extends Facilities {
   settings: Policy;
+  chatId: string | undefined;
   /** Whether someone other than the model gave this very URL. */
   hasSeen: (url: string) => boolean;
   /** Whether a call with this effect would be denied, for a tool that has other ways. */
@@ -45,6 +50,8 @@ export interface Plan {
   action: Action;
   effects: Effect[];
   wording?: Wording;
+  /** It builds on what the earlier calls of its reply do, so it is planned again once they have ended. */
+  waitsForEarlier?: boolean;
   /** It starts a program that may do more than `effects` say, which the gate therefore oversees. */
   program?: { sandboxed: boolean; background: boolean };
   /**
@@ -95,9 +102,12 @@ export interface RunContext extends Facilities {
   /**
    * Call before each request, redirect or navigation. A host that was not planned, or that proves to be private,
    * goes through the gate; a refusal is thrown, and ends the call. Connect only as the route says.
-   * `resolvesItself` is for a program that makes its own connection.
+   * `resolvesItself` is for a program that makes its own connection, and `steered` for a request that the model
+   * may have put it up to.
    */
-  reach: (url: URL, options?: { resolvesItself?: boolean }) => Promise<Route>;
+  reach: (url: URL, options?: { resolvesItself?: boolean; steered?: boolean }) => Promise<Route>;
+  /** How this tool would be decided with that effect, on the settings of the moment. Outlives the call. */
+  rulingOn: (effect: Effect) => Ruling;
   /** Null if the user declines, or there is no user. */
   askUser: (question: string, options: string[], from?: Asker) => Promise<string | null>;
 }
@@ -118,6 +128,8 @@ export interface Result {
   loads?: string[];
   /** Where the output came from, if someone other than the user may have written it. */
   untrustedSource?: string;
+  /** The model may have put words into the output, so no URL in it counts as seen. */
+  mayEcho?: boolean;
   /** Shown as links under the call. */
   sources?: Source[];
 }

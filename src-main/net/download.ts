@@ -64,7 +64,7 @@ const CAUSES: Record<string, string> = {
 };
 
 /** Goes by the code: a message can quote a key in the URL, or words from a server's certificate. */
-function explain(error: unknown, { host }: { host: string }): unknown {
+export function explain(error: unknown, { host }: { host: string }): unknown {
   const code = codeOf(error);
   if (!code) return error;
   const cause =

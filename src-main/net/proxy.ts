@@ -1,4 +1,4 @@
-// The sandbox's way out: an HTTP proxy that asks before each connection.
+// The way out of the sandbox and the browser: an HTTP proxy that asks before each connection.
 import { once } from 'node:events';
 import { createServer, request, type IncomingMessage, type ServerResponse } from 'node:http';
 import { connect, type Socket } from 'node:net';
@@ -11,7 +11,7 @@ export type { Destination };
 
 type Permits = (destination: Destination, client: Socket) => Promise<boolean>;
 
-class NotAllowed extends Error {}
+export class NotAllowed extends Error {}
 
 /** Connects to the host itself, or to the user's own proxy. */
 async function dial(url: URL, { proxy, addresses }: Route): Promise<Socket> {
@@ -47,8 +47,11 @@ async function openTunnel(url: URL, route: Route): Promise<Socket> {
 
 const statusOf = (error: unknown): number => (error instanceof NotAllowed ? 403 : 502);
 
-/** Returns the function that serves one client. */
-export function createProxy(permits: Permits): (client: Socket) => void {
+/** Returns the function that serves one client. `onFailure` is called before the client is told. */
+export function createProxy(
+  permits: Permits,
+  onFailure?: (url: string, error: unknown, client: Socket) => void,
+): (client: Socket) => void {
   const routeFor = (url: URL, client: Socket): Promise<Route> =>
     findRoute(url, async (destination) => {
       if (!(await permits(destination, client)))
@@ -64,6 +67,7 @@ export function createProxy(permits: Permits): (client: Socket) => void {
       if (client.destroyed) upstream.destroy();
       else splice(client, upstream);
     } catch (error) {
+      onFailure?.(`https://${url}`, error, client);
       client.end(
         `HTTP/1.1 ${statusOf(error)} ${error instanceof NotAllowed ? 'Not allowed by the sandbox' : 'Bad Gateway'}\r\n\r\n`,
       );
@@ -93,6 +97,7 @@ export function createProxy(permits: Permits): (client: Socket) => void {
         .on('error', () => response.destroy())
         .pipe(response.writeHead(answer.statusCode ?? 502, answer.rawHeaders));
     } catch (error) {
+      onFailure?.(incoming.url ?? '', error, incoming.socket);
       response.writeHead(statusOf(error), { 'content-type': 'text/plain' }).end(`${messageOf(error)}\n`);
     }
   }

@@ -1,5 +1,6 @@
 import type { Tool } from '#main/gate/tool.ts';
 import { agentTools } from './agents/index.ts';
+import { browserTools } from './browser/index.ts';
 import { documentTools } from './documents/index.ts';
 import { fileTools } from './files/index.ts';
 import { gitTools } from './git/index.ts';
@@ -13,6 +14,7 @@ export const builtInTools: readonly Tool[] = [
   ...shellTools,
   ...gitTools,
   ...webTools,
+  ...browserTools,
   ...agentTools,
   ...utilityTools,
 ];

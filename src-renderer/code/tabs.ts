@@ -1,5 +1,6 @@
-import { FileDiff, Files, ListVideo, SquareTerminal, type LucideIcon } from 'lucide-react';
+import { AppWindow, FileDiff, Files, ListVideo, SquareTerminal, type LucideIcon } from 'lucide-react';
 import type { ComponentType } from 'react';
+import { OpenMark } from '#renderer/browser/OpenMark.tsx';
 import { RunningCount } from '#renderer/commands/RunningCount.tsx';
 import { onDemand } from '#renderer/ui/on-demand.tsx';
 
@@ -34,6 +35,12 @@ export const PANE_TABS = {
     ListVideo,
     async () => (await import('../commands/CommandsView.tsx')).CommandsView,
     RunningCount,
+  ),
+  browser: tab(
+    'Browser',
+    AppWindow,
+    async () => (await import('../browser/BrowserView.tsx')).BrowserView,
+    OpenMark,
   ),
 };
 

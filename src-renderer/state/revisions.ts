@@ -1,12 +1,13 @@
 // What the window reads on demand and does not mirror. A new number means: read it again.
 import { create } from 'zustand';
 
-type Subject = 'checkpoints' | 'permissions' | 'background';
+type Subject = 'checkpoints' | 'permissions' | 'background' | 'browser';
 
 const useRevisions = create<Record<Subject, number>>(() => ({
   checkpoints: 0,
   permissions: 0,
   background: 0,
+  browser: 0,
 }));
 
 export function useRevision(subject: Subject): number {

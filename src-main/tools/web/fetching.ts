@@ -28,7 +28,7 @@ export interface FetchPlan extends Plan {
   offset: number;
 }
 
-function parseUrl(written: string): URL {
+export function parseUrl(written: string): URL {
   const hasScheme = /^[a-z][a-z\d+-]*:(?!\d+(\/|$))/i.test(written);
   const url = URL.parse(hasScheme ? written : `https://${written}`);
   if (!url || !/^https?:$/.test(url.protocol) || /^[/\\]/.test(written))
