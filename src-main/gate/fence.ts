@@ -8,7 +8,7 @@ const MAX_QUOTE_CHARS = 4000;
 
 /** What opens anything that a model could take for a marker, also when padded with unseen characters. */
 const IMITATION = new RegExp(
-  `[<＜﹤‹〈⟨](?=[\\s/／\\\\\\p{Cf}]{0,20}${[...'untrusted'].join('\\p{Cf}*')})`,
+  `[<＜﹤‹〈⟨](?=[\\s/／\\\\\\p{Cf}]{0,20}${'untrusted'.split('').join('\\p{Cf}*')})`,
   'giu',
 );
 

@@ -9,11 +9,11 @@ const LABEL = 'Untrusted content';
 export function UntrustedMarker(): ReactNode {
   const trigger = (
     <Button look="quiet" small className="untrusted-marker" icon={Globe} aria-label={LABEL} title={LABEL}>
-      <span>{LABEL}</span>
+      <span>Untrusted</span>
     </Button>
   );
   return (
-    <Popover label={LABEL} className="untrusted-note" side="bottom" align="end" trigger={trigger}>
+    <Popover label={LABEL} className="untrusted-note" side="bottom" align="start" trigger={trigger}>
       {() => (
         <>
           <strong>This chat has read text that others wrote</strong>

@@ -1,3 +1,4 @@
+import './web.css';
 import { Check, Pencil, Trash2 } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { SearchProviderName, SearchProviderView } from '#preload/web.ts';
@@ -48,7 +49,7 @@ function Provider({ provider }: { provider: SearchProviderView }): ReactNode {
   }
 
   return (
-    <fieldset className="provider" aria-label={title}>
+    <fieldset className="provider search-provider" aria-label={title}>
       <div className="card-row">
         <div className="grow">
           <strong>{title}</strong>

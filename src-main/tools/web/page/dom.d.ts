@@ -6,11 +6,12 @@ declare module '@mixmark-io/domino/lib/index.js' {
     className: string;
     outerHTML: string;
     parentElement: HtmlElement | null;
+    firstChild: HtmlElement | null;
+    nextSibling: HtmlElement | null;
     children: ArrayLike<HtmlElement>;
     getAttribute(name: string): string | null;
     querySelector(selector: string): HtmlElement | undefined;
     querySelectorAll(selector: string): ArrayLike<HtmlElement>;
-    closest(selector: string): HtmlElement | null;
     replaceWith(text: string): void;
     remove(): void;
   }

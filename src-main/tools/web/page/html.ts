@@ -7,12 +7,14 @@ import { all, toMarkdown } from './markdown.ts';
 const MAX_TOKENS = 120_000;
 /** Unclosed tags make each one dearer to parse than the last. */
 const MAX_PARSE_MS = 2000;
+/** Turndown reads an element's text again at each level above it. */
+const MAX_DEPTH = 150;
 /** Readability goes over the tree many times. */
 const MAX_SCORED_ELEMENTS = 5000;
 
 /** Text that a reader never sees is where instructions for a model are planted. */
 const UNSEEN =
-  'script, style, noscript, template, svg, iframe, dialog, select, [hidden]:not([role=tabpanel]), [aria-hidden=true]';
+  'script, style, noscript, template, svg, iframe, dialog, select, pre button, [hidden]:not([role=tabpanel]), [aria-hidden=true]';
 const HIDING_STYLE = /display\s*:\s*none|visibility\s*:\s*hidden/i;
 const FURNITURE = 'nav, [role=navigation], [role=search], [role=banner], [role=contentinfo], body > footer';
 
@@ -25,6 +27,22 @@ function parse(html: string): { document: HtmlDocument; isCut: boolean } {
   parser.end(html);
   const isCut = parser.process(() => ++steps > MAX_TOKENS || performance.now() > deadline);
   return { document: parser.document(), isCut };
+}
+
+/** The bare text of a tree that is too deep to convert, and otherwise undefined. */
+function textIfTooDeep(root: HtmlElement): string | undefined {
+  const pieces: string[] = [];
+  const waiting: [node: HtmlElement, depth: number][] = [[root, 0]];
+  let deepest = 0;
+  for (let next = waiting.pop(); next; next = waiting.pop()) {
+    const [node, depth] = next;
+    deepest = Math.max(deepest, depth);
+    if (node.nodeName === '#text') pieces.push(node.textContent);
+    if (node.nextSibling) waiting.push([node.nextSibling, depth]);
+    if (node.firstChild && !['SCRIPT', 'STYLE'].includes(node.nodeName))
+      waiting.push([node.firstChild, depth + 1]);
+  }
+  return deepest > MAX_DEPTH ? pieces.join(' ').replace(/\s+/g, ' ').trim() : undefined;
 }
 
 /** Readability needs a newer DOM than turndown's, and that one needs markup that is well-formed already. */
@@ -53,24 +71,17 @@ export async function fromHtml(
   url: string,
 ): Promise<{ title: string; markdown: string; isCut: boolean }> {
   const { document, isCut } = parse(html);
+  const { body } = document;
+  const bareText = body ? textIfTooDeep(body) : '';
+  if (!body || bareText !== undefined) return { title: '', markdown: bareText ?? '', isCut };
+
   const title = firstLine(document.title, 200);
-  let content = '';
-  try {
-    const base =
-      URL.parse(document.querySelector('base[href]')?.getAttribute('href') ?? '', url)?.href ?? url;
-    const { body } = document;
-    if (body) {
-      const styled = all(body, '[style]').filter((element) =>
-        HIDING_STYLE.test(element.getAttribute('style') ?? ''),
-      );
-      for (const element of [...styled, ...all(body, `${UNSEEN}, ${FURNITURE}`)]) element.remove();
-      content = toMarkdown(await mainContent(body), base);
-    }
-  } catch (error) {
-    // Every walk of the tree is recursive.
-    if (!(error instanceof RangeError)) throw error;
-    return { title, markdown: '', isCut: true };
-  }
+  const base = URL.parse(document.querySelector('base[href]')?.getAttribute('href') ?? '', url)?.href ?? url;
+  const styled = all(body, '[style]').filter((element) =>
+    HIDING_STYLE.test(element.getAttribute('style') ?? ''),
+  );
+  for (const element of [...styled, ...all(body, `${UNSEEN}, ${FURNITURE}`)]) element.remove();
+  const content = toMarkdown(await mainContent(body), base);
   const heading = title && !/^# /m.test(content.slice(0, 1000)) ? `# ${title}\n\n` : '';
   return { title, markdown: (heading + content).trim(), isCut };
 }

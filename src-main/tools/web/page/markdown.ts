@@ -4,6 +4,7 @@ import Turndown from 'turndown';
 import { tableRow, tableRule } from '#main/tools/documents/table.ts';
 
 const MAX_SPAN = 50;
+const MAX_COLUMNS = 100;
 
 export const all = (root: HtmlElement, selector: string): HtmlElement[] =>
   Array.from(root.querySelectorAll(selector));
@@ -46,8 +47,9 @@ function gridOf(rows: HtmlElement[][], textOf: (cell: HtmlElement) => string): s
     let left = 0;
     for (const cell of cells) {
       while (grid[top]?.[left] !== undefined) left++;
-      for (const line of grid.slice(top, top + span(cell, 'rowspan')))
-        for (let step = 0; step < span(cell, 'colspan'); step++)
+      const spans = (name: string): number => (left < MAX_COLUMNS ? span(cell, name) : 1);
+      for (const line of grid.slice(top, top + spans('rowspan')))
+        for (let step = 0; step < spans('colspan'); step++)
           line[left + step] = step === 0 ? textOf(cell) : '';
     }
   }
@@ -78,7 +80,10 @@ export function toMarkdown(root: HtmlElement, base: string): string {
   });
   rule(['table'], (content, table) => {
     const rows = rowsOf(table);
-    const isLayout = rows.every(({ length }) => length < 2) || table.querySelector('table, pre, h1, h2');
+    const isLayout =
+      rows.every(({ length }) => length < 2) ||
+      rows.some(({ length }) => length > MAX_COLUMNS) ||
+      table.querySelector('table, pre, h1, h2');
     if (isLayout) return block(content);
     const [head = [], ...body] = gridOf(rows, (cell) => written.get(cell) ?? '');
     const caption = table.querySelector('caption');

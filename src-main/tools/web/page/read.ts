@@ -46,7 +46,7 @@ export async function readPage(page: Page): Promise<Excerpt & { title?: string }
     const excerpt = excerptOf({ text: markdown, ...wanted });
     const notices = [
       isCut && 'The page is too large or too deeply nested to be read to its end.',
-      !markdown.replace(/^# .*/, '') && NEEDS_SCRIPTS,
+      !isCut && !markdown.replace(/^# .*/, '') && NEEDS_SCRIPTS,
       excerpt.notice,
     ];
     return { ...excerpt, title, notice: notices.filter(Boolean).join(' ') };

@@ -91,9 +91,9 @@ describe('a page', () => {
     expect((await s.fetch({ query: 'zebra' })).notice).toContain('Nothing matches');
   });
 
-  test('with no text, or nested without end, says so', async () => {
+  test('with no text says so, and one nested without end gives its bare text', async () => {
     expect((await read(answer('<title>App</title><div id=root></div>'))).notice).toContain('JavaScript');
-    expect((await read(answer('<div>x'.repeat(100_000)))).notice).toContain('nested');
+    expect((await read(answer('<div>x'.repeat(100_000)))).text).toMatch(/^x x x/);
   });
 
   test('with an error status is an error, its words fenced', async () => {
