@@ -1,6 +1,6 @@
 import type { FileMatch } from '#preload/files.ts';
 import { FileTree } from './file-tree.ts';
-import { compileGlob } from './glob.ts';
+import { compileSearchGlob } from './glob.ts';
 import { rankPaths } from './rank.ts';
 import type { Moment } from './unchanged.ts';
 
@@ -19,14 +19,8 @@ function treeAt(folder: string): FileTree {
 
 /** Sorted and joined by NUL: one string crosses to the main thread far more cheaply than many. */
 export function find({ folder, glob, reuse }: { folder: string; glob: string; reuse: boolean }): string {
-  // As in .gitignore, a pattern with no slash is about the name, at any depth.
-  const anyDepth = /^(?:\*\*\/)?([^/]+)$/.exec(glob)?.[1];
-  const matches = compileGlob(anyDepth ?? glob.replace(/^\.?\//, ''));
   const files = (reuse ? treeAt(folder) : new FileTree(folder)).files();
-  return files
-    .filter((path) => matches(anyDepth ? path.slice(path.lastIndexOf('/') + 1) : path))
-    .sort()
-    .join('\0');
+  return files.filter(compileSearchGlob(glob)).sort().join('\0');
 }
 
 export function rank({

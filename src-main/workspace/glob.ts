@@ -13,6 +13,13 @@ export function compileGlob(glob: string): (path: string) => boolean {
   return (path) => pattern.test(path);
 }
 
+/** As in .gitignore, a glob with no slash is about the name, at any depth. */
+export function compileSearchGlob(glob: string): (path: string) => boolean {
+  const anyDepth = /^(?:\*\*\/)?([^/]+)$/.exec(glob)?.[1];
+  const matches = compileGlob(anyDepth ?? glob.replace(/^\.?\//, ''));
+  return anyDepth ? (path) => matches(path.slice(path.lastIndexOf('/') + 1)) : matches;
+}
+
 /** The glob that matches this path and no other. */
 export function escapeGlob(path: string): string {
   return path.replace(/[\\*?[\]{}]|^~/g, '\\$&');

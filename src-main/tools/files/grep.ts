@@ -3,6 +3,7 @@ import { count } from '#main/common/words.ts';
 import { reads } from '#main/gate/effects.ts';
 import { Page } from '#main/gate/limits.ts';
 import { defineTool } from '#main/gate/tool.ts';
+import { compileSearchGlob } from '#main/workspace/glob.ts';
 import { expectType } from '#main/workspace/open.ts';
 import { shownBelow } from '#main/workspace/paths.ts';
 import { search } from './ripgrep.ts';
@@ -37,20 +38,26 @@ export const grep = defineTool({
       past: 'Searched for',
       subject: where ? `${pattern} in ${where}` : pattern,
     };
-    // A glob can bring in ignored files, which the check for changes does not cover.
-    const reusable = target.type === 'folder' && !glob ? 'tree' : undefined;
+    const reusable = target.type === 'folder' ? 'tree' : undefined;
     return { action, effects: [reads(target)], reusable, target, pattern, glob, most: head_limit };
   },
 
   async run({ target, pattern, glob, most }, { limits, mayShow, signal }) {
     await expectType(target, 'file', 'folder');
     const page = new Page(limits, Math.min(most ?? limits.matches, limits.maxMatches));
+    const matches = glob && !glob.startsWith('!') ? compileSearchGlob(glob) : (): boolean => true;
+    // Models write a glob from the workspace as often as from the folder that they name.
+    const isWanted = (path: string): boolean => matches(path) || matches(shownBelow(target.shown, path));
     // Each file's matches arrive together, but the files in no fixed order.
     const files: { path: string; shown: boolean; from: number }[] = [];
     const query = { pattern, glob, maxLineLength: limits.lineChars, signal };
     const { complete } = await search(target, query, ({ path, line, text }) => {
       if (files.at(-1)?.path !== path)
-        files.push({ path, shown: !path || mayShow(target, path), from: page.lines.length });
+        files.push({
+          path,
+          shown: !path || (isWanted(path) && mayShow(target, path)),
+          from: page.lines.length,
+        });
       return (
         !files.at(-1)?.shown ||
         page.add(`${path ? shownBelow(target.shown, path) : target.shown}:${line}:${text}`)

@@ -6,6 +6,7 @@ import { repositoryOf } from '#main/workspace/repository.ts';
 
 export interface Search {
   pattern: string;
+  /** Spares ripgrep some files. The caller still tests each match's path. */
   glob?: string;
   /** Longer lines arrive cut. */
   maxLineLength: number;
@@ -61,6 +62,13 @@ async function ripgrep(
   return { complete: code === 0 || code === 1 };
 }
 
+/** An including `--glob` would override the ignore files. A file type does not, but sees only names. */
+function narrowedTo(glob = ''): string[] {
+  if (glob.startsWith('!')) return [`--glob=${glob}`];
+  const name = /(?:^|\/)([\w*.-]+(?:\{[\w.,-]+\})?)$/.exec(glob)?.[1];
+  return name ? [`--type-add=wanted:${name}`, '--type=wanted'] : [];
+}
+
 /** Gives `visit` each match until it returns false. Not `complete` if some files could not be read. */
 export function search(
   target: Location,
@@ -75,7 +83,7 @@ export function search(
     '--hidden',
     '--no-ignore-global',
     ...(repositoryOf(target.path) ? [] : ['--no-require-git']),
-    ...(query.glob ? [`--glob=${query.glob}`] : []),
+    ...narrowedTo(query.glob),
     '--glob=!.git',
     // A name with a line break could pass its matches off as another file's.
     '--glob=!*\n*',

@@ -156,6 +156,10 @@ describe('searching', () => {
   test.each([
     [{ pattern: 'token' }, '.env.example:1:token=\nsrc/a.ts:2:token\nsrc/deep/b.css:1:token'],
     [{ pattern: 'token', glob: '.env' }, 'No matches.'],
+    [{ pattern: 'token', glob: '**/*' }, '.env.example:1:token=\nsrc/a.ts:2:token\nsrc/deep/b.css:1:token'],
+    [{ pattern: 'token', glob: './src/*.{ts,js}' }, 'src/a.ts:2:token'],
+    [{ pattern: 'token', path: 'src', glob: 'src/deep/**' }, 'src/deep/b.css:1:token'],
+    [{ pattern: 'token', path: 'src', glob: '!*.ts' }, 'src/deep/b.css:1:token'],
     [{ pattern: '--force$' }, 'src/a.ts:1:use --force'],
     [{ pattern: '(?i)TOKEN', path: 'src', glob: '*.css' }, 'src/deep/b.css:1:token'],
     [{ pattern: 'token', path: 'dist/a.ts' }, 'dist/a.ts:1:token'],
