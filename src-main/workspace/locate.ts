@@ -4,7 +4,7 @@ import { basename, dirname, isAbsolute, join, resolve, sep } from 'node:path';
 import { UsageError } from '#main/common/errors.ts';
 import { shorten } from '#main/common/words.ts';
 import { newNameProblem, windowsProblem } from './names.ts';
-import { expandHome, fold, show } from './paths.ts';
+import { expandHome, fold, isInside, show } from './paths.ts';
 
 const MAX_LINKS = 40;
 const MAX_LENGTH = 4096;
@@ -100,6 +100,11 @@ export function locate(
   const absolute = attach(from, expandHome(spelt));
   const path = follow ? realPath(absolute) : join(realPath(dirname(absolute)), basename(absolute));
   const stats = peek(path);
+  // A write would make it anew, and leave the work where the project no longer is.
+  if (!stats && isInside(workspace, path) && !peek(workspace))
+    throw new Error(
+      `The workspace ${workspace} has been moved or deleted. Open the project where it is now.`,
+    );
   if (!stats && sep === '/') refuse(newNameProblem(spelt));
   // On Windows a name may be a short alias, such as GIT~1, of the one that protections know.
   const real =

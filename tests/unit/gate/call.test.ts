@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import * as z from 'zod';
@@ -233,4 +233,15 @@ test('presets change only file tools that are on', () => {
   expect(
     [...cautious.changes, ...project.changes].filter(({ tool }) => ['grep', 'datetime'].includes(tool)),
   ).toEqual([]);
+});
+
+test('a workspace that has been moved is named as gone, and not made anew', async () => {
+  const s = startTrusting(files);
+  renameSync(s.workspace, join(s.root, 'renamed'));
+  for (const [tool, args] of [
+    ['list_directory', {}],
+    ['write_file', { path: 'new', content: '' }],
+  ])
+    expect((await s.call(tool, args)).output).toContain('has been moved or deleted');
+  expect(existsSync(s.workspace)).toBe(false);
 });
