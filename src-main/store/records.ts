@@ -31,6 +31,9 @@ const NEVER_RAN =
 const UNKNOWN_OUTCOME =
   'Sluice closed while this call was running, so its outcome is unknown. Check before you call it again.';
 
+/** A web address's user may be a token too. This works on the text, which need not be valid JSON. */
+const URL_CREDENTIALS = /("url"\s*:\s*"\s*(?:https?:(?:\\?\/){2}|\w+:(?:\\?\/){2}(?=[^/"@]*:)))[^/"]*@/gi;
+
 const toJson = (value: unknown): string | null => (value === undefined ? null : JSON.stringify(value));
 const fromJson = <Value>(text: string | null): Value | undefined =>
   text === null ? undefined : JSON.parse(text);
@@ -80,7 +83,7 @@ export class Records {
       call.tool,
       call.status,
       JSON.stringify(call.action),
-      args,
+      args.replace(URL_CREDENTIALS, '$1***@'),
     );
   }
 

@@ -50,7 +50,7 @@ test('a name is looked up only once allowed, and asks if it proves private', asy
   expect(readdirSync(s.workspace)).toEqual([]);
 });
 
-test('credentials are sent, and neither shown nor saved in the clone', async () => {
+test('credentials are sent, and neither shown nor saved in the clone or the record', async () => {
   const expected = `Basic ${btoa('me:HUSH')}`;
   const intercept = (request, response) =>
     request.headers.authorization !== expected &&
@@ -60,7 +60,10 @@ test('credentials are sent, and neither shown nor saved in the clone', async () 
   for (const user of ['', 'HUSH@', 'me:HUSH2@', 'me:HUSH@'])
     outcomes.push(await s.call('git_clone', { url: `http://${user}${s.address}/lib` }));
   expect(outcomes.map(({ status }) => status)).toEqual(['error', 'error', 'error', 'ok']);
-  expect(JSON.stringify([outcomes, snapshot(s.workspace)])).not.toContain('HUSH');
+  await s.call('git_clone', { url: `ssh://me:HUSH@${s.address}/lib` });
+  const records = s.store.activity.list({ limit: 10 });
+  expect(records[1].args).toEqual({ url: `http://***@${s.address}/lib` });
+  expect(JSON.stringify([outcomes, records, snapshot(s.workspace)])).not.toContain('HUSH');
 });
 
 test('no redirect is followed, and no submodule fetched', async () => {
