@@ -7,6 +7,8 @@ export interface Action {
   past: string;
   /** Shown as code. Comes from the model, so it may hold any character. */
   subject?: string;
+  /** The subject is the path of a file, which the editor can show once the call has succeeded. */
+  isFile?: boolean;
 }
 
 export interface DiffHunk {
@@ -46,7 +48,8 @@ export interface CommandPreview {
 /** What a call will do or did, for people. */
 export type Preview =
   | { kind: 'diff'; files: FileDiff[] }
-  | { kind: 'text'; text: string }
+  /** `files` follow the text, for a change that takes words as well as a diff. */
+  | { kind: 'text'; text: string; files?: FileDiff[] }
   | CommandPreview
   | { kind: 'todos'; todos: Todo[] };
 

@@ -22,7 +22,7 @@ export function describeCall({ action, status, outcome, decider }: CallSummary):
 
 /** Whole, however long: what is not shown cannot be approved. */
 function* previewLines(preview: Preview): Generator<Line> {
-  if (preview.kind === 'text') return yield [preview.text.replace(/^/gm, '  ')];
+  if (preview.kind === 'text') yield [preview.text.replace(/^/gm, '  ')];
   if (preview.kind === 'command') {
     yield [preview.line.replace(/^/gm, '  ')];
     yield [oneLine(`  in ${preview.cwd}, ${preview.sandboxed ? 'sandboxed' : 'NOT sandboxed'}`), 'dim'];
@@ -36,7 +36,7 @@ function* previewLines(preview: Preview): Generator<Line> {
     for (const { status, text } of preview.todos) yield [`  ${TODO_MARKS[status]} ${oneLine(text)}`];
     return;
   }
-  for (const { path, change, added, removed, hunks, remark } of preview.files) {
+  for (const { path, change, added, removed, hunks, remark } of preview.files ?? []) {
     yield [oneLine(`  ${change} ${path} +${added} −${removed}${remark ? ` (${remark})` : ''}`)];
     for (const { oldStart, newStart, lines } of hunks) {
       yield [`  @@ -${oldStart} +${newStart} @@`, 'cyan'];

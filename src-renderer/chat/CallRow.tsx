@@ -17,9 +17,6 @@ import { Sources } from '#renderer/web/Sources.tsx';
 import { CallLine, type ShownStatus } from './CallLine.tsx';
 import { CallResult } from './CallResult.tsx';
 
-/** The tools whose subject is the path of a file that the editor can show. */
-const FILE_TOOLS = new Set(['read_file', 'write_file', 'edit_file']);
-
 interface CallRowProps {
   call: CallSummary;
   checkpoint?: CheckpointSummary;
@@ -58,7 +55,7 @@ export function CallRow(props: CallRowProps): ReactNode {
   const { id, tool, action, decider } = call;
   const open = useTranscript(({ expanded }) => expanded[id] ?? false);
   const isRunningCommand = call.status === 'running' && isCommand(call);
-  const file = call.status === 'ok' && FILE_TOOLS.has(tool) ? action.subject : undefined;
+  const file = call.status === 'ok' && action.isFile ? action.subject : undefined;
   return (
     <div className="call">
       <CallLine

@@ -54,7 +54,7 @@ export function previewLines(preview: Preview | undefined): Line[] {
     case undefined:
       return [];
     case 'text':
-      return textLines(preview.text);
+      return [...textLines(preview.text), ...(preview.files ?? []).flatMap((file) => fileLines(file, true))];
     case 'command':
       return [
         ...(preview.cwd === '.' ? [] : rowsOf({ kind: 'remark', text: `in ${preview.cwd}` })),

@@ -5,6 +5,7 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import type { AddressInfo } from 'node:net';
 import { dirname, join } from 'node:path';
 import { onTestFinished, vi } from 'vitest';
+import type { Preview } from '#preload/calls.ts';
 import { ALL_FULL, startCore } from './core.ts';
 import { tempFolder, writeTree, type Tree } from './folders.ts';
 
@@ -78,7 +79,7 @@ export function startInRepository(files: Tree, { tools = {}, asking = false, abo
       const outcome = s.call(tool, args);
       const approval = await s.nextApproval();
       const { preview } = approval.prompt;
-      return { outcome, approval, preview: preview?.kind === 'text' ? preview.text : '' };
+      return { outcome, approval, preview: preview?.kind === 'text' ? asText(preview) : '' };
     },
   };
 }
@@ -117,4 +118,12 @@ export async function serveRepositories(
   await once(server.listen(0, '127.0.0.1'), 'listening');
   onTestFinished(() => server.close().closeAllConnections());
   return { address: `127.0.0.1:${(server.address() as AddressInfo).port}`, requests };
+}
+
+function asText({ text, files = [] }: Extract<Preview, { kind: 'text' }>): string {
+  const diffs = files.flatMap(({ change, path, remark, hunks }) => [
+    `${change} ${path}${remark ? ` (${remark})` : ''}`,
+    ...hunks.flatMap(({ lines }) => lines),
+  ]);
+  return [text, ...diffs].join('\n');
 }

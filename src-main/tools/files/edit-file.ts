@@ -22,7 +22,12 @@ export const editFile = defineTool({
     const change = { kind: 'replace', oldText: old_text, newText: new_text, all: replace_all } as const;
     // Whether the text is found tells of the content, so an edit is also a read.
     const effects = [reads(file), writes(file)];
-    return { action: { verb: 'Edit', past: 'Edited', subject: file.shown }, effects, file, change };
+    return {
+      action: { verb: 'Edit', past: 'Edited', subject: file.shown, isFile: true },
+      effects,
+      file,
+      change,
+    };
   },
 
   prepare: prepareRevision,

@@ -23,7 +23,7 @@ export const readFile = defineTool({
   plan({ path, start_line = 1, end_line = Infinity }, { locate }) {
     if (end_line < start_line) throw new Error('end_line comes before start_line.');
     const file = locate(path);
-    const action = { verb: 'Read', past: 'Read', subject: file.shown };
+    const action = { verb: 'Read', past: 'Read', subject: file.shown, isFile: true };
     return { action, effects: [reads(file)], file, first: Math.max(start_line, 1), last: end_line };
   },
 

@@ -23,7 +23,7 @@ export const writeFile = defineTool({
       : { verb: 'Overwrite', past: 'Overwrote' };
     const words = file.type === 'missing' ? { verb: 'Create', past: 'Created' } : onExisting;
     const change = { kind: append ? 'append' : 'overwrite', text: content } as const;
-    return { action: { ...words, subject: file.shown }, effects: [writes(file)], file, change };
+    return { action: { ...words, subject: file.shown, isFile: true }, effects: [writes(file)], file, change };
   },
 
   prepare: prepareRevision,

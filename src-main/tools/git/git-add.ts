@@ -8,7 +8,6 @@ import { changeWithGit } from '#main/shell/git.ts';
 import { readLines } from '#main/workspace/lines.ts';
 import type { Location } from '#main/workspace/locate.ts';
 import { PreviewDraft } from './preview.ts';
-import { printable } from './report.ts';
 import {
   changingRepository,
   isAtOrBelow,
@@ -36,10 +35,12 @@ function checkTarget(target: Location, pathspec: string, entries: readonly GitEn
 async function quoteNew(draft: PreviewDraft, files: readonly Location[], signal: AbortSignal): Promise<void> {
   const quotable = files.filter(({ type }) => type === 'file').slice(0, MAX_QUOTED_FILES);
   for (const file of quotable.filter(({ shown }) => draft.mayQuote(shown))) {
-    if (!draft.add(`+++ b/${printable(file.shown)}`)) return;
-    await readLines(file, { maxLength: 2000, signal }, (line) => draft.add(`+${line}`)).catch(() =>
-      draft.add('It cannot be shown as text.'),
-    );
+    const take = draft.file(file.shown, 'create');
+    let begun = false;
+    await readLines(file, { maxLength: 2000, signal }, (line) => {
+      begun ||= take('@@ -0 +1 @@');
+      return take(`+${line}`);
+    }).catch(() => begun || take('It cannot be shown as text.'));
   }
 }
 

@@ -10,15 +10,37 @@ import type { Prepared } from '#main/gate/tool.ts';
 import type { Repository } from '#main/shell/git-repository.ts';
 import { peek, type Location } from '#main/workspace/locate.ts';
 import { show } from '#main/workspace/paths.ts';
+import type { FileDiff } from '#preload/calls.ts';
 import { readPatch, type PatchQuery } from './patch.ts';
 import { printable } from './report.ts';
 import { locateName, lookAtEach } from './repository.ts';
 
 const MAX_LISTED = 500;
 
+/** Adds one line of git's diff. What comes before the first hunk, such as a new mode, becomes the remark. */
+function extend(file: FileDiff, line: string): void {
+  const start = /^@@ -(\d+)\S* \+(\d+)/.exec(line);
+  const hunk = file.hunks.at(-1);
+  if (start) {
+    file.hunks.push({ oldStart: Number(start[1]), newStart: Number(start[2]), lines: [] });
+  } else if (hunk) {
+    // With diff.suppressBlankEmpty, an unchanged empty line has no sign.
+    hunk.lines.push(line || ' ');
+    if (line.startsWith('+')) file.added += 1;
+    if (line.startsWith('-')) file.removed += 1;
+  } else if (!/^(diff --git|---|\+\+\+) /.test(line)) {
+    if (line.startsWith('new file')) file.change = 'create';
+    if (line.startsWith('deleted file')) file.change = 'delete';
+    if (!line.endsWith('file mode 100644')) file.remark = file.remark ? `${file.remark}; ${line}` : line;
+  }
+}
+
 /** Collects a preview, and a digest of all that it rests on, whether or not there is room to show that. */
 export class PreviewDraft {
   readonly #repository: Repository;
+  readonly #text: string[] = [];
+  readonly #files: FileDiff[] = [];
+  /** The lines of all the diffs, which share one limit. */
   readonly #page = new Page(limitsFor(false));
   readonly #hash = createHash('sha256');
 
@@ -27,13 +49,9 @@ export class PreviewDraft {
     for (const line of heading) this.add(line);
   }
 
-  get isFull(): boolean {
-    return this.#page.isFull;
-  }
-
-  add(line: string): boolean {
+  add(line: string): void {
     this.restsOn(line);
-    return this.#page.add(line);
+    this.#text.push(line);
   }
 
   restsOn(fact: string | undefined): void {
@@ -71,22 +89,39 @@ export class PreviewDraft {
     return !isLikelySecret(reads({ ...locateName(this.#repository, name), type: 'file' }));
   }
 
+  /** Starts a file's diff. Returns what takes its lines, as git prints them, while there is room. */
+  file(name: string, change: FileDiff['change'] = 'modify'): (line: string) => boolean {
+    const file: FileDiff = { path: printable(name), change, added: 0, removed: 0, hunks: [] };
+    this.#files.push(file);
+    return (line) => {
+      this.restsOn(line);
+      if (!this.#page.add(line)) return false;
+      extend(file, this.#page.lines.at(-1) ?? '');
+      return true;
+    };
+  }
+
   /** Adds the diff, or its part for the files in `only`. */
   async diff(query: PatchQuery, only?: ReadonlySet<string>): Promise<void> {
-    this.add('');
+    let take: ((line: string) => boolean) | undefined;
     await readPatch(this.#repository, query, {
       admit: ({ name, renamedFrom = name }) => {
         if (only?.has(name) === false) return false;
+        take = this.file(name);
         if (this.mayQuote(name) && this.mayQuote(renamedFrom)) return true;
-        this.add(`${printable(name)} may hold secrets, so its lines are not shown.`);
+        take('It may hold secrets, so its lines are not shown.');
         return false;
       },
-      line: (text) => this.add(text),
+      line: (text) => take?.(text) ?? false,
     });
   }
 
   finish(): Required<Pick<Prepared, 'preview' | 'basis'>> {
-    const lines = [...this.#page.lines, ...(this.isFull ? ['The rest is too long to show.'] : [])];
-    return { preview: { kind: 'text', text: lines.join('\n').trimEnd() }, basis: this.#hash.digest() };
+    const lines = [
+      ...this.#text,
+      ...(this.#page.isFull ? ['', 'The diff is too long to show in full.'] : []),
+    ];
+    const preview = { kind: 'text', text: lines.join('\n').trimEnd(), files: this.#files } as const;
+    return { preview, basis: this.#hash.digest() };
   }
 }

@@ -25,6 +25,11 @@ describe('git_add', () => {
     makeRepository(s.path('nested'), { b: '' });
     const { outcome, approval, preview } = await s.propose('git_add', { paths: ['.'] });
     expect(preview).toMatch(/^Stage 3 files[^]*deleted +gone[^]*\+two[^]*\+fresh$/);
+    expect(approval.prompt.preview.files).toMatchObject([
+      { path: 'a', change: 'modify', hunks: [{ oldStart: 1, newStart: 1, lines: ['-one', '+two'] }] },
+      { path: 'gone', change: 'delete', added: 0, removed: 1 },
+      { path: 'dir/new', change: 'create', hunks: [{ newStart: 1, lines: ['+fresh'] }] },
+    ]);
     await approval.answer(ONCE);
     expect((await outcome).output).toContain('Left out: 1 nested repository');
     expect(staged(s)).toBe('M\ta\nA\tdir/new\nD\tgone');
@@ -156,7 +161,7 @@ describe('git_checkout', () => {
     s.commit('Second', { a: 'two\n', later: 'x\n' });
     s.write({ a: 'mine\n', later: 'mine\n' });
     const { outcome, approval, preview } = await s.propose('git_checkout', { ref: 'HEAD~', paths: ['.'] });
-    expect(preview).toMatch(/^Discard the changes to 2 files[^]*diff --git a\/a b\/a[^]*-mine\n\+one/);
+    expect(preview).toMatch(/^Discard the changes to 2 files[^]*modify a\n[^]*-mine\n\+one/);
     expect(preview).not.toContain('later');
     expect(approval.prompt.undo).toBe('can-be-undone');
     await approval.answer(ONCE);
