@@ -57,6 +57,7 @@ export interface McpServerView {
   entry: McpEntryView;
   /** The command line or the address. */
   target: string;
+  remote: boolean;
   /** The entry's other keys that bear on what runs, a line each. */
   details: string[];
   /** Identifies the entry as shown, for accepting it. */

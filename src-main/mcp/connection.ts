@@ -12,7 +12,7 @@ import type { McpStatus, McpToolSummary } from '#preload/mcp.ts';
 import { Account } from './auth/account.ts';
 import { Calls, describeProgress } from './calls.ts';
 import { DEFAULT_TIMEOUT, type Configured } from './entry.ts';
-import { Denied, NotRun, Unreachable } from './errors.ts';
+import { Denied, NoToken, NotRun, Unreachable } from './errors.ts';
 import { withGithubToken } from './github.ts';
 import { expanderFor, launchFor, type Address, type Command } from './launch.ts';
 import { fullName, usableTools, type ListedTool } from './listed-tools.ts';
@@ -288,7 +288,8 @@ export class Connection {
     if (error instanceof Denied) this.account.challenge = error.challenge;
     const problem = this.#explain(error);
     this.log.add(problem);
-    this.#report(error instanceof Denied && error.wantsSignIn ? 'sign-in' : 'failed', problem);
+    const wantsToken = error instanceof NoToken || (error instanceof Denied && error.wantsSignIn);
+    this.#report(wantsToken ? 'sign-in' : 'failed', problem);
   }
 
   #report(status: McpStatus, problem?: string): void {

@@ -11,6 +11,9 @@ export interface Challenge {
   error?: string;
 }
 
+/** It cannot be tried without a token. */
+export class NoToken extends Error {}
+
 export class Denied extends NotRun {
   readonly challenge: Challenge;
   /** Other credentials could help. */

@@ -1,6 +1,7 @@
 // GitHub's own MCP server, ready to add.
 import type { McpEntry } from '#main/store/mcp-settings.ts';
 import type { GithubPreset } from '#preload/mcp.ts';
+import { NoToken } from './errors.ts';
 import type { Address, Command } from './launch.ts';
 import type { ServerLog } from './log.ts';
 import type { Bearer } from './remote.ts';
@@ -62,7 +63,7 @@ export async function withGithubToken(
   const signedIn = await account.token();
   const token = signedIn ?? TOKEN_SOURCES.map((name) => process.env[name]?.trim()).find(Boolean);
   if (!token)
-    throw new Error(`GitHub needs a token. Paste one, sign in, or set one of ${TOKEN_SOURCES.join(', ')}.`);
+    throw new NoToken(`GitHub needs a token. Paste one, sign in, or set one of ${TOKEN_SOURCES.join(', ')}.`);
   log.conceal(token);
   if ('program' in launch) return { ...launch, env: { ...launch.env, [TOKEN_VARIABLE]: token } };
   // A token from signing in is added to each request, so that it can be refreshed.

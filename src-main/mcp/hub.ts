@@ -222,6 +222,7 @@ export class McpHub {
       // A project's file may hold secrets as they are, and is not edited here.
       entry: project ? {} : entry,
       target: targetOf(entry),
+      remote: entry.url !== undefined,
       details: detailsOf(entry),
       digest,
       changed: held === 'unaccepted' && this.#store.mcp.accepted(project, name) !== undefined,

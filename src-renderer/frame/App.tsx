@@ -6,6 +6,7 @@ import { Chat } from '#renderer/chat/Chat.tsx';
 import { LatestTodos } from '#renderer/chat/LatestTodos.tsx';
 import { rememberPane, showPane, startQuickOpen, togglePane, usePane } from '#renderer/code/pane.ts';
 import { Composer } from '#renderer/composer/Composer.tsx';
+import { ProjectNotice } from '#renderer/mcp/ProjectNotice.tsx';
 import { Sidebar } from '#renderer/sidebar/Sidebar.tsx';
 import { useApp } from '#renderer/state/app.ts';
 import { useScreen, useView, type Screen } from '#renderer/state/view.ts';
@@ -61,6 +62,7 @@ export function App(): ReactNode {
       <main>
         <Header />
         <Problems />
+        <ProjectNotice />
         <div className="screen">
           {launched && <Current />}
           <Toasts />

@@ -29,6 +29,7 @@ export function commandsFor(chat: ChatSummary | undefined): PaletteCommand[] {
     { title: 'Settings: Models', run: () => openSettings('models') },
     { title: 'Settings: Tools and rules', run: () => openSettings('tools') },
     { title: 'Settings: Web search', run: () => openSettings('web') },
+    { title: 'Settings: MCP servers', run: () => openSettings('mcp') },
     { title: 'Open the settings file', run: () => void attempt(request('settings.openFile')) },
     ...optionsOf(MODES).map(({ value, label }) => ({ title: `Mode: ${label}`, run: () => setMode(value) })),
     ...['system', 'light', 'dark'].map((theme) => ({

@@ -1,6 +1,7 @@
 import './settings.css';
 import { Tabs } from 'radix-ui';
 import type { ComponentType, ReactNode } from 'react';
+import { McpSettings } from '#renderer/mcp/McpSettings.tsx';
 import { openSettings, useView, type SettingsTab } from '#renderer/state/view.ts';
 import { Catalog } from '#renderer/tools/Catalog.tsx';
 import { focusOnMount } from '#renderer/ui/fields.tsx';
@@ -15,6 +16,7 @@ const TABS: { value: SettingsTab; label: string; Panel: ComponentType }[] = [
   { value: 'models', label: 'Models', Panel: Models },
   { value: 'tools', label: 'Tools', Panel: Catalog },
   { value: 'web', label: 'Web', Panel: WebSettings },
+  { value: 'mcp', label: 'MCP', Panel: McpSettings },
   { value: 'plugins', label: 'Plugins', Panel: Plugins },
 ];
 

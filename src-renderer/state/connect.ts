@@ -1,5 +1,6 @@
 import type { AppEvent } from '#preload/bridge.ts';
 import { followDisk } from '#renderer/code/disk.ts';
+import { useMcp } from '#renderer/mcp/servers.ts';
 import { dropChat, findChat, putChat, useApp } from './app.ts';
 import { request } from './bridge.ts';
 import { revise } from './revisions.ts';
@@ -22,6 +23,8 @@ function handle(event: AppEvent): void {
   switch (event.type) {
     case 'settings':
       return useApp.setState({ settings: event.settings });
+    case 'mcp':
+      return useMcp.setState({ view: event.mcp });
     case 'prompts':
       return useApp.setState({ prompts: event.prompts });
     case 'workspace':

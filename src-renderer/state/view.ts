@@ -9,7 +9,7 @@ import { attempt } from './toasts.ts';
 import { loadTranscript } from './transcript.ts';
 
 export type Screen = 'chat' | 'activity' | 'settings' | 'welcome';
-export type SettingsTab = 'general' | 'models' | 'tools' | 'web' | 'plugins';
+export type SettingsTab = 'general' | 'models' | 'tools' | 'web' | 'mcp' | 'plugins';
 
 interface View {
   screen: Exclude<Screen, 'welcome'>;

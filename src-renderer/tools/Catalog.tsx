@@ -1,8 +1,10 @@
 import { Plus } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
+import { ToolChange } from '#renderer/mcp/ToolChange.tsx';
 import { useSettings } from '#renderer/state/app.ts';
 import { Button } from '#renderer/ui/Button.tsx';
 import { SearchField } from '#renderer/ui/fields.tsx';
+import { Literal } from '#renderer/ui/Literal.tsx';
 import { Section } from '#renderer/ui/Section.tsx';
 import { Empty, Failure } from '#renderer/ui/Status.tsx';
 import { Presets } from './Presets.tsx';
@@ -43,8 +45,15 @@ export function Catalog(): ReactNode {
               <div className="card-row">
                 <div className="grow">
                   <code>{tool.name}</code>
-                  <small>{tool.description}</small>
+                  <small>
+                    <Literal>{tool.description.replace(/\s+/g, ' ')}</Literal>
+                  </small>
                 </div>
+                {tool.hint && (
+                  <span className="chip" title="The tool’s own word, which Sluice does not rely on.">
+                    says {tool.hint}
+                  </span>
+                )}
                 <Button
                   look="quiet"
                   small
@@ -56,6 +65,7 @@ export function Catalog(): ReactNode {
                 </Button>
                 <LevelControl tool={tool} />
               </div>
+              <ToolChange tool={tool} />
               <RuleList rules={rules.filter(({ rule }) => rule.tool === tool.name)} onChanged={reload} />
               {adding?.tool === tool.name && form}
             </>

@@ -34,8 +34,13 @@ export function QuickTools({ onLeave }: { onLeave: () => void }): ReactNode {
             return (
               <div className="row">
                 <code className="grow truncate" title={tool.description}>
-                  {tool.name}
+                  {tool.name.replace(`mcp__${tool.group}__`, '')}
                 </code>
+                {tool.drift && (
+                  <span className="chip waiting" title={tool.drift.reason}>
+                    changed
+                  </span>
+                )}
                 {count > 0 && <span className="chip">{plural(count, 'rule')}</span>}
                 <LevelControl tool={tool} />
               </div>

@@ -2,8 +2,9 @@
 import './tools.css';
 import { ChevronDown } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { ToolInfo } from '#preload/policy.ts';
+import type { Level, ToolInfo } from '#preload/policy.ts';
 import { useSettings } from '#renderer/state/app.ts';
+import { showToast } from '#renderer/state/toasts.ts';
 import { Button } from '#renderer/ui/Button.tsx';
 import { Radios } from '#renderer/ui/choices.tsx';
 import { matches } from '#renderer/ui/matches.ts';
@@ -18,8 +19,18 @@ export function useFoundTools(query: string): ToolInfo[] {
   );
 }
 
-export function LevelControl({ tool: { name, level } }: { tool: ToolInfo }): ReactNode {
+export function LevelControl({ tool: { name, level, drift } }: { tool: ToolInfo }): ReactNode {
   const overridden = useSettings().overridden.includes(levelKey(name));
+
+  function choose(next: Level): Promise<boolean> {
+    if (drift && next === 'full')
+      showToast({
+        tone: 'error',
+        text: `${drift.reason}. It asks until you accept that in Settings > Tools.`,
+      });
+    return saveLevels([[name, next]]);
+  }
+
   return (
     <>
       {overridden && <span className="chip">set by the environment</span>}
@@ -29,7 +40,7 @@ export function LevelControl({ tool: { name, level } }: { tool: ToolInfo }): Rea
         value={level}
         options={optionsOf(LEVELS)}
         disabled={overridden}
-        onChange={(next) => saveLevels([[name, next]])}
+        onChange={choose}
       />
     </>
   );
@@ -65,7 +76,7 @@ export function ToolGroups({
 }): ReactNode {
   if (tools.length === 0) return <Empty>No tool matches. Try a shorter word.</Empty>;
   return Array.from(
-    Map.groupBy(tools, ({ category }) => category),
+    Map.groupBy(tools, ({ category, group }) => (group ? `${group} · ${category}` : category)),
     ([category, members]) => (
       <div key={category} className="tool-group">
         <div className="row">

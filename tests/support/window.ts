@@ -131,7 +131,7 @@ export class Sluice {
     await expect(this.button('Send', this.page.getByRole('main'))).toBeVisible();
   }
 
-  async openSettings(tab: 'General' | 'Models' | 'Tools' | 'Web') {
+  async openSettings(tab: 'General' | 'Models' | 'Tools' | 'Web' | 'MCP') {
     await this.button('Settings').click();
     await this.page.getByRole('tab', { name: tab }).click();
   }
