@@ -1,4 +1,5 @@
 import { inTurns } from '#main/common/abort.ts';
+import { inPages } from '#main/common/pages.ts';
 import { count } from '#main/common/words.ts';
 import type { PathState, StoredChange } from '#main/store/changes.ts';
 import type { Store } from '#main/store/store.ts';
@@ -47,29 +48,24 @@ export class Undo {
     this.#chats = chats;
   }
 
-  files(workspace: string, selection: ChangeSelection): ChangedFile[] {
-    const byPath = Map.groupBy(this.#store.changes.select(workspace, selection), ({ path }) => path);
-    return [...byPath]
-      .flatMap(([path, changes]): ChangedFile[] => {
+  async files(workspace: string, selection: ChangeSelection): Promise<ChangedFile[]> {
+    const byPath = Map.groupBy(await this.#store.changes.select(workspace, selection), ({ path }) => path);
+    const files: ChangedFile[] = [];
+    for await (const page of inPages([...byPath])) {
+      for (const [path, changes] of page) {
         const { before, after, undone = false } = net(changes) ?? {};
-        if (!before || !after) return [];
+        if (!before || !after) continue;
         const change = before.type === 'missing' ? 'create' : after.type === 'missing' ? 'delete' : 'modify';
         const { type } = change === 'delete' ? before : after;
-        return [
-          {
-            path,
-            shown: show(workspace, path),
-            change,
-            type: type === 'folder' || type === 'link' ? type : 'file',
-            undone,
-          },
-        ];
-      })
-      .sort((one, other) => (one.shown < other.shown ? -1 : 1));
+        const kind = type === 'folder' || type === 'link' ? type : 'file';
+        files.push({ path, shown: show(workspace, path), change, type: kind, undone });
+      }
+    }
+    return files.sort((one, other) => (one.shown < other.shown ? -1 : 1));
   }
 
-  diff(workspace: string, selection: ChangeSelection & { path: string }): Promise<FileDiff> {
-    const change = net(this.#store.changes.select(workspace, selection));
+  async diff(workspace: string, selection: ChangeSelection & { path: string }): Promise<FileDiff> {
+    const change = net(await this.#store.changes.select(workspace, selection));
     if (!change) throw new Error('That change is no longer kept.');
     return this.#checkpoints.diff(show(workspace, selection.path), change.before, change.after);
   }
@@ -79,21 +75,17 @@ export class Undo {
   }
 
   async #apply(workspace: string, { selection, direction, onConflict }: UndoRequest): Promise<UndoResult> {
-    const changes = this.#store.changes
-      .select(workspace, selection)
-      .filter(({ undone }) => undone === (direction === 'redo'));
+    const selected = await this.#store.changes.select(workspace, selection);
+    const changes = selected.filter(({ undone }) => undone === (direction === 'redo'));
     const chatIds = [...new Set(changes.flatMap(({ chatId }) => chatId ?? []))];
     // A model in mid-turn would go on from files that are no longer there.
     for (const chatId of chatIds) this.#chats.expectIdle(chatId);
 
-    const { taken, left } = await this.#checkpoints.rewind({ changes, direction, onConflict });
+    const { restored: paths, left } = await this.#checkpoints.rewind({ changes, direction, onConflict });
     const conflicts = await Promise.all(
       left.toReversed().map((step, index) => this.#describe(workspace, step, index)),
     );
-    const restored = taken
-      .filter(({ current, target }) => !isSameState(current, target))
-      .map(({ path }) => show(workspace, path))
-      .sort();
+    const restored = paths.map((path) => show(workspace, path)).sort();
     for (const chatId of restored.length > 0 ? chatIds : [])
       this.#chats.remark(chatId, tellModel(direction, restored));
     for (const chatId of chatIds.length > 0 ? chatIds : [undefined])

@@ -1,3 +1,4 @@
+import { inPages } from '#main/common/pages.ts';
 import type { ChangeSelection, CheckpointSummary } from '#preload/changes.ts';
 import type { Database } from './database.ts';
 
@@ -17,15 +18,20 @@ export interface PathChange {
 
 export interface StoredChange extends PathChange {
   seq: number;
+  callId: string;
   chatId: string | null;
   undone: boolean;
+}
+
+interface ChangeRow extends Omit<StoredChange, 'before' | 'after' | 'undone'> {
+  before: string;
+  after: string;
+  undone: number;
 }
 
 /** A row costs space too, and counting it bounds the number of rows. */
 const ROW_BYTES = 4096;
 const PAGE_ROWS = 5000;
-
-const sizeOf = (state: PathState): number => (state.type === 'file' ? state.size : 0);
 
 /** The index of the checkpoints: for each call, each path's state before and after. */
 export class ChangeStore {
@@ -35,56 +41,63 @@ export class ChangeStore {
     this.#db = db;
   }
 
-  /** Replaces what was saved for the call. */
-  save(callId: string, changes: readonly PathChange[]): void {
-    const bytes = changes.reduce(
-      (sum, { before, after }) => sum + ROW_BYTES + sizeOf(before) + sizeOf(after),
-      0,
-    );
-    this.#db.transaction(() => {
-      this.#db.run('DELETE FROM checkpoints WHERE call_id = ?', callId);
-      if (changes.length === 0) return;
-      this.#db.run(
-        'INSERT INTO checkpoints (call_id, made_at, bytes) VALUES (?, ?, ?)',
-        callId,
-        Date.now(),
-        bytes,
-      );
-      for (const { path, before, after } of changes) {
-        const sql = 'INSERT INTO changes (call_id, path, before, after) VALUES (?, ?, ?, ?)';
-        this.#db.run(sql, callId, path, JSON.stringify(before), JSON.stringify(after));
-      }
-    });
+  /** Adds to the call's checkpoint, in place of what it has for the same paths. */
+  async save(callId: string, changes: readonly PathChange[]): Promise<void> {
+    for await (const page of inPages(changes)) {
+      this.#db.transaction(() => {
+        this.#db.run(
+          `INSERT INTO checkpoints (call_id, made_at, bytes) VALUES (?, ?, 0)
+           ON CONFLICT (call_id) DO UPDATE SET made_at = excluded.made_at`,
+          callId,
+          Date.now(),
+        );
+        for (const { path, before, after } of page) {
+          const row = [JSON.stringify(before), JSON.stringify(after), callId, path];
+          if (
+            !this.#db.run('UPDATE changes SET before = ?, after = ? WHERE call_id = ? AND path = ?', ...row)
+          )
+            this.#db.run('INSERT INTO changes (before, after, call_id, path) VALUES (?, ?, ?, ?)', ...row);
+        }
+        if (page.at(-1) === changes.at(-1)) this.#weigh(callId);
+      });
+    }
+  }
+
+  /** Takes paths out of the call's checkpoint. */
+  async forget(callId: string, paths: readonly string[]): Promise<void> {
+    for await (const page of inPages(paths)) {
+      const sql = 'DELETE FROM changes WHERE call_id = ? AND path IN (SELECT value FROM json_each(?))';
+      this.#db.run(sql, callId, JSON.stringify(page));
+    }
+    if (paths.length > 0) this.#weigh(callId);
   }
 
   /** Oldest first. */
-  select(workspace: string, selection: ChangeSelection): StoredChange[] {
+  async select(workspace: string, selection: ChangeSelection): Promise<StoredChange[]> {
     const columns = { chatId: 'chat_id', turnId: 'turn_id', callId: 'call_id', path: 'path' } as const;
     const keys = (Object.keys(columns) as (keyof typeof columns)[]).filter(
       (key) => selection[key] !== undefined,
     );
     if (keys.length === 0) return [];
-    const rows = this.#db.all<{
-      seq: number;
-      path: string;
-      before: string;
-      after: string;
-      undone: number;
-      chat_id: string | null;
-    }>(
-      `SELECT changes.seq, path, before, after, undone, chat_id FROM changes JOIN calls ON calls.id = call_id
-       WHERE +workspace = ? AND ${keys.map((key) => `${columns[key]} = ?`).join(' AND ')} ORDER BY changes.seq`,
-      workspace,
-      ...keys.map((key) => selection[key] ?? null),
-    );
-    return rows.map(({ seq, path, before, after, undone, chat_id }) => ({
-      seq,
-      path,
-      before: JSON.parse(before),
-      after: JSON.parse(after),
-      undone: undone === 1,
-      chatId: chat_id,
-    }));
+    const { seqs = '[]' } =
+      this.#db.get<{ seqs: string }>(
+        `SELECT json_group_array(changes.seq ORDER BY changes.seq) AS seqs FROM changes JOIN calls ON calls.id = call_id
+         WHERE +workspace = ? AND ${keys.map((key) => `${columns[key]} = ?`).join(' AND ')}`,
+        workspace,
+        ...keys.map((key) => selection[key] ?? null),
+      ) ?? {};
+    const changes: StoredChange[] = [];
+    for await (const page of inPages<number>(JSON.parse(seqs))) {
+      const rows = this.#db.all<ChangeRow>(
+        `SELECT changes.seq, path, before, after, undone, call_id AS callId, chat_id AS chatId
+         FROM changes JOIN calls ON calls.id = call_id
+         WHERE changes.seq IN (SELECT value FROM json_each(?)) ORDER BY changes.seq`,
+        JSON.stringify(page),
+      );
+      for (const { before, after, undone, ...row } of rows)
+        changes.push({ ...row, before: JSON.parse(before), after: JSON.parse(after), undone: undone === 1 });
+    }
+    return changes;
   }
 
   madeSince(time: number): Pick<PathChange, 'path' | 'after'>[] {
@@ -94,13 +107,15 @@ export class ChangeStore {
       .map(({ path, after }) => ({ path, after: JSON.parse(after) }));
   }
 
-  update(changes: readonly StoredChange[]): void {
-    this.#db.transaction(() => {
-      for (const { seq, before, after, undone } of changes) {
-        const sql = 'UPDATE changes SET before = ?, after = ?, undone = ?, undone_at = ? WHERE seq = ?';
-        this.#db.run(sql, JSON.stringify(before), JSON.stringify(after), Number(undone), Date.now(), seq);
-      }
-    });
+  async update(changes: readonly StoredChange[]): Promise<void> {
+    const sql = 'UPDATE changes SET before = ?, after = ?, undone = ?, undone_at = ? WHERE seq = ?';
+    const now = Date.now();
+    for await (const page of inPages(changes)) {
+      this.#db.transaction(() => {
+        for (const { seq, before, after, undone } of page)
+          this.#db.run(sql, JSON.stringify(before), JSON.stringify(after), Number(undone), now, seq);
+      });
+    }
   }
 
   summariesOf(chatId: string): CheckpointSummary[] {
@@ -150,5 +165,14 @@ export class ChangeStore {
       yield rows.flatMap((row) => [row.old, row.new]).filter((hash) => hash !== null);
       from = rows.at(-1)?.seq;
     }
+  }
+
+  #weigh(callId: string): void {
+    this.#db.run(
+      `UPDATE checkpoints SET bytes = (
+         SELECT coalesce(sum(${ROW_BYTES} + coalesce(before ->> 'size', 0) + coalesce(after ->> 'size', 0)), 0)
+         FROM changes WHERE call_id = checkpoints.call_id) WHERE call_id = ?`,
+      callId,
+    );
   }
 }

@@ -24,14 +24,14 @@ type Choice = UndoRequest['onConflict'];
 const STATUSES = { ok: EXIT.done, error: EXIT.failed, refused: EXIT.refused };
 
 /** With no key, it selects nothing. */
-function select(
+async function select(
   changes: ChangeStore,
   workspace: string,
   direction: Direction,
   { call, file }: UndoOptions,
-): ChangeSelection {
+): Promise<ChangeSelection> {
   const whole = call === undefined ? { turnId: changes.latestTurn(workspace, direction) } : { callId: call };
-  const paths = new Set(changes.select(workspace, whole).map(({ path }) => path));
+  const paths = new Set((await changes.select(workspace, whole)).map(({ path }) => path));
   if (call !== undefined && paths.size === 0)
     throw new UsageError(
       `No change by the call ${call} is kept in ${workspace}. \`sluice log\` lists the calls.`,
@@ -93,7 +93,7 @@ export function undo(options: UndoOptions): Promise<number> {
     // Ctrl-C must not leave the files half restored.
     catchSignals();
     const direction = options.redo ? 'redo' : 'undo';
-    const selection = select(core.store.changes, workspace, direction, options);
+    const selection = await select(core.store.changes, workspace, direction, options);
     const apply = (onConflict: Choice): Promise<UndoResult> =>
       core.undo.apply(workspace, { selection, direction, onConflict });
 

@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
-import { setImmediate } from 'node:timers/promises';
 import * as z from 'zod';
+import { inPages } from '#main/common/pages.ts';
 import { reads, type GitEffect, type PathEffect } from '#main/gate/effects.ts';
 // What every git tool starts from: the workspace's repository, and paths and refs as git should get them.
 import type { Plan, PlanContext } from '#main/gate/tool.ts';
@@ -9,8 +9,6 @@ import { findRepository, type Repository } from '#main/shell/git-repository.ts';
 import { describe, locate, peek, realPathOrSame, type Location } from '#main/workspace/locate.ts';
 import { below, isInside, show } from '#main/workspace/paths.ts';
 import { repositoryOf } from '#main/workspace/repository.ts';
-
-const LOOKS_BETWEEN_PAUSES = 1000;
 
 /** One commit. Not an option, a range, a search of messages, or an object inside a commit. */
 export const refSchema = z
@@ -99,6 +97,6 @@ export async function lookAtEach<Item, Found>(
   look: (item: Item) => Found,
 ): Promise<Found[]> {
   const found: Found[] = [];
-  for (const item of items) if (found.push(look(item)) % LOOKS_BETWEEN_PAUSES === 0) await setImmediate();
+  for await (const page of inPages(items)) found.push(...page.map((item) => look(item)));
   return found;
 }

@@ -12,7 +12,7 @@ import { diffFile } from '../text.ts';
 import { blobPath } from './blobs.ts';
 import { capture, isSameState, MAX_FILE_BYTES, UNKNOWN } from './capture.ts';
 import workerPath from './checkpoints.worker.ts?modulePath';
-import { goesAhead, type Rewind, type Step } from './rewind.ts';
+import type { Rewind, Step } from './rewind.ts';
 
 export const MAX_CALL_PATHS = 20_000;
 const MAX_CALL_BYTES = 256 * 2 ** 20;
@@ -79,7 +79,7 @@ export class Checkpoints {
     });
     const changes = paths.map((path, index) => ({ path, before: before[index] ?? UNKNOWN, after: UNKNOWN }));
     // On record before anything changes, so that even a crash leaves the way back.
-    this.#changes.save(callId, changes);
+    await this.#changes.save(callId, changes);
     try {
       return await task();
     } finally {
@@ -93,11 +93,15 @@ export class Checkpoints {
     }
   }
 
-  /** Makes a call's checkpoint from states whose content is in the store already. */
+  /** Adds to a call's checkpoint, from states whose content is in the store already. */
   async keep(callId: string, origin: CallOrigin, changes: readonly PathChange[]): Promise<void> {
-    this.#changes.save(
+    const { changed = [], same = [] } = Object.groupBy(changes, ({ before, after }) =>
+      isSameState(before, after) ? 'same' : 'changed',
+    );
+    await this.#changes.save(callId, changed);
+    await this.#changes.forget(
       callId,
-      changes.filter(({ before, after }) => !isSameState(before, after)),
+      same.map(({ path }) => path),
     );
     this.changed.emit(origin);
     await this.#prune();
@@ -105,9 +109,9 @@ export class Checkpoints {
 
   /** Takes the changes back at once, leaving a checkpoint from which they can be redone. */
   async keepUndone(callId: string, origin: CallOrigin, changes: readonly PathChange[]): Promise<void> {
-    this.#changes.save(callId, changes);
+    await this.#changes.save(callId, changes);
     await this.rewind({
-      changes: this.#changes.select(origin.workspace, { callId }),
+      changes: await this.#changes.select(origin.workspace, { callId }),
       direction: 'undo',
       onConflict: 'overwrite',
     });
@@ -123,17 +127,17 @@ export class Checkpoints {
     );
   }
 
-  /** Undoes or redoes. With a conflict and `stop`, nothing is `taken`. */
-  async rewind(request: Omit<Rewind, 'store'>): Promise<{ taken: Step[]; left: Step[] }> {
-    const { store } = this;
-    const planned = await checkpointWorker('planRewind', { ...request, store });
-    const { taken = [], left = [] } = Object.groupBy(planned, (step) =>
-      goesAhead(step, request.onConflict) ? 'taken' : 'left',
-    );
-    if (left.length > 0 && request.onConflict === 'stop') return { taken: [], left };
-    await checkpointWorker('restore', { store, steps: taken });
-    this.#changes.update(taken.flatMap((step) => step.changes));
-    return { taken, left };
+  /** Undoes or redoes, and tells which paths that changed. With a conflict and `stop`, none. */
+  async rewind(request: Omit<Rewind, 'store'>): Promise<{ restored: string[]; left: Step[] }> {
+    // As text: copying 20,000 objects from thread to thread would hold this one up.
+    const changes = JSON.stringify(request.changes);
+    const { settled, ...result } = await checkpointWorker('rewind', {
+      ...request,
+      changes,
+      store: this.store,
+    });
+    await this.#changes.update(JSON.parse(settled));
+    return result;
   }
 
   /** A link shows as a line with its target, and a folder as nothing. */

@@ -3,12 +3,11 @@ import { linkEntry, makeLink, removeEntry, setMode } from '../entries.ts';
 import { makeFolder, readAt } from '../open.ts';
 import { writeWhole } from '../write.ts';
 import { readBlob } from './blobs.ts';
-import { isSameState, MAX_FILE_BYTES } from './capture.ts';
+import { MAX_FILE_BYTES } from './capture.ts';
 import type { Step } from './rewind.ts';
 
 /** Takes the steps of `planRewind`, in its order. */
-export async function restore({ store, steps: all }: { store: string; steps: Step[] }): Promise<void> {
-  const steps = all.filter(({ current, target }) => !isSameState(current, target));
+export async function restore(store: string, steps: Step[]): Promise<void> {
   const replaced = new Set(steps.filter(({ target }) => target.type !== 'missing').map(({ path }) => path));
   const mustGo = ({ current, target }: Step): boolean =>
     current.type !== 'missing' && (current.type !== target.type || current.type === 'link');

@@ -85,7 +85,7 @@ test('any sequence of file tools is undone byte for byte, and redone', async () 
       const before = snapshot(s.workspace);
       const turn = await s.turn(calls);
       const after = snapshot(s.workspace);
-      if (s.undo.files(s.workspace, turn).length > 0) changedRuns += 1;
+      if ((await s.undo.files(s.workspace, turn)).length > 0) changedRuns += 1;
       for (const [go, expected] of [
         [s.takeBack, before],
         [s.redo, after],
@@ -107,12 +107,9 @@ test('a call, a file and a turn are undone apart, and the model is told', async 
     [edit('a', 'line 1.', 'first'), edit('a', 'line 20.', 'last'), write('b', 'B'), write('c/d', 'D')],
     { chatId },
   );
-  expect(s.undo.files(s.workspace, { chatId }).map(({ shown, change }) => `${change} ${shown}`)).toEqual([
-    'modify a',
-    'modify b',
-    'create c',
-    'create c/d',
-  ]);
+  expect(
+    (await s.undo.files(s.workspace, { chatId })).map(({ shown, change }) => `${change} ${shown}`),
+  ).toEqual(['modify a', 'modify b', 'create c', 'create c/d']);
   expect(await s.undo.diff(s.workspace, { ...turn, path: s.path('a') })).toMatchObject({
     added: 2,
     removed: 2,
@@ -238,7 +235,17 @@ test('the store is pruned from its oldest end', async () => {
     entry.isFile(),
   );
   expect(blobs.length).toBeLessThan(10);
-  expect(s.undo.files(s.workspace, turns[0].origin)).toEqual([]);
+  expect(await s.undo.files(s.workspace, turns[0].origin)).toEqual([]);
   await s.takeBack(turns.at(-1).origin);
   expect(s.read('a').trim()).toBe('28');
+});
+
+test('a change of more paths than one page is listed and undone whole', async () => {
+  const s = start(Object.fromEntries(Array.from({ length: 1200 }, (_, index) => [`many/${index}`, ''])));
+  const before = snapshot(s.workspace);
+  const turn = await s.turn([['delete_path', { path: 'many', recursive: true }]]);
+  expect(await s.undo.files(s.workspace, turn)).toHaveLength(1201);
+  await s.takeBack(turn);
+  expect(snapshot(s.workspace)).toEqual(before);
+  expect(s.store.changes.latestTurn(s.workspace, 'undo')).toBeUndefined();
 });
