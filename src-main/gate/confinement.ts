@@ -4,7 +4,8 @@ import { homedir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { count } from '#main/common/words.ts';
 import { holdsNoSecret } from '#main/shell/sandbox/hidden.ts';
-import type { Confinement } from '#main/shell/sandbox/sandbox.ts';
+import { isInsideAny, outermost } from '#main/shell/sandbox/nesting.ts';
+import type { Confinement, Hidden } from '#main/shell/sandbox/sandbox.ts';
 import type { Interest, Survey } from '#main/workspace/baseline/baseline.worker.ts';
 import { commonGitFolder, controlPaths, delegatedPaths } from '#main/workspace/git-folders.ts';
 import { describe, peek, realPathOrSame, type Location } from '#main/workspace/locate.ts';
@@ -18,6 +19,12 @@ import { PROTECTED_NAMES } from './protected.ts';
 
 const MAX_MOUNTS = 600;
 
+type RestrictionTest = (effect: PathEffect) => boolean;
+
+interface Candidate extends Location {
+  ignored: boolean;
+}
+
 export type Walls = Omit<Confinement, 'mayConnect'>;
 
 /** What to look for in the workspace: protected names, and whatever a rule restricts. */
@@ -25,43 +32,44 @@ export function interestOf({ policy }: Judgement): Interest {
   return { patterns: PROTECTED_NAMES, globs: policy.rules.flatMap(({ place }) => place ?? []) };
 }
 
+const isProtectedName = (path: string): boolean =>
+  PROTECTED_NAMES.some((pattern) => pattern.test(withSlashes(fold(path))));
+
 export function locationOf(named: string, workspace: string): Location {
   const path = realPathOrSame(named);
   return { path, named, shown: show(workspace, named), ...describe(peek(path)) };
 }
 
-/** A test of whether a protection or a path rule stands in the way of an effect that this call has not been allowed. */
-export function restrictionTest({
-  tool,
-  effects,
-  policy,
-  context,
-  prepared,
-}: Examined): (effect: PathEffect) => boolean {
-  const pathsOnly = {
-    ...policy,
-    permissions: {},
-    guard: {},
-    trust_mode: 'trust_all' as const,
-    rules: policy.rules.filter(({ rule }) => rule.path),
-  };
-  const [unasked, building] = [
-    { ...tool, level: 'full' as const },
-    { ...context, mode: 'build' as const },
-  ];
+/** What the call was allowed to do to paths, as "read PATH" and "write PATH". */
+function allowedTo({ effects, prepared }: Examined): Set<string> {
   const allowed = new Set<string>();
-  for (const effect of [...effects.filter(isPath), ...(prepared.visits ?? [])].filter(
-    ({ kind }) => kind !== 'list',
-  )) {
+  for (const effect of [...effects.filter(isPath), ...(prepared.visits ?? [])]) {
+    if (effect.kind === 'list') continue;
     // Git must be able to reach the file and, to replace it, to write in its folder.
     for (const path of upwardsFrom(effect.path)) {
       allowed.add(`read ${path}`);
       if (changesPath(effect)) allowed.add(`write ${path}`);
     }
   }
+  return allowed;
+}
+
+/** A test of whether a protection or a path rule stands in the way of an effect that this call has not been allowed. */
+export function restrictionTest(call: Examined): RestrictionTest {
+  const allowed = allowedTo(call);
+  // Levels, modes and trust have had their say about the call as a whole.
+  const tool = { ...call.tool, level: 'full' as const };
+  const context = { ...call.context, mode: 'build' as const };
+  const policy = {
+    ...call.policy,
+    permissions: {},
+    guard: {},
+    trust_mode: 'trust_all' as const,
+    rules: call.policy.rules.filter(({ rule }) => rule.path),
+  };
   return (effect) =>
     !allowed.has(`${effect.kind} ${effect.path}`) &&
-    decide(unasked, [effect], pathsOnly, building).verdict !== 'allow';
+    decide(tool, [effect], policy, context).verdict !== 'allow';
 }
 
 /** The git folders of the repositories in and around the workspace, by their `.git`. */
@@ -71,97 +79,106 @@ export function gitFoldersOf(workspace: string, { found }: Pick<Survey, 'found'>
     ...found.map(({ path }) => path).filter((path) => basename(path) === '.git'),
     ...(around ? [join(around, '.git')] : []),
   ];
-  return new Map(
-    dotGits.flatMap((dotGit) =>
-      [commonGitFolder(dotGit) ?? []].flat().map((folder) => [dotGit, folder] as const),
-    ),
-  );
+  const folders = new Map<string, string>();
+  for (const dotGit of dotGits) {
+    const folder = commonGitFolder(dotGit);
+    if (folder) folders.set(dotGit, folder);
+  }
+  return folders;
 }
 
-function outermost(paths: string[]): string[] {
-  const all = new Set(paths);
-  return [...all].filter(
-    (path) =>
-      !upwardsFrom(path)
-        .drop(1)
-        .some((folder) => all.has(folder)),
+/** The files and folders that a protection or a rule might apply to. */
+function candidatesFor(call: Examined, { found }: Survey, repository: string): Candidate[] {
+  const { workspace } = call.context;
+  // The baseline ends at the workspace, but the rest of its repository is in view too.
+  const above = upwardsFrom(workspace)
+    .drop(1)
+    .filter((folder) => isInside(repository, folder))
+    .flatMap((folder) => readdirSync(folder).map((name) => join(folder, name)))
+    .filter(isProtectedName);
+  const ruled = interestOf(call)
+    .globs.filter(({ glob }) => glob === '**')
+    .map(({ folder }) => folder);
+  return [...found, ...[...above, ...ruled].map((path) => ({ path, ignored: false }))]
+    .map(({ path, ignored }) => ({ ...locationOf(path, workspace), ignored }))
+    .filter(({ type, path }) => (type === 'file' || type === 'folder') && !isInside(path, workspace));
+}
+
+function hiddenAmong(candidates: Candidate[], isRestricted: RestrictionTest): Hidden[] {
+  const closed = candidates.filter(
+    // Only a rule restricts listing, and a rule holds whatever the file's content.
+    (file) => isRestricted(reads(file)) && (isRestricted(lists(file)) || !holdsNoSecret(file.path)),
   );
+  const ignored = new Set(closed.filter((file) => file.ignored).map(({ path }) => path));
+  return outermost(closed.map(({ path }) => path)).map((path) => ({ path, blank: ignored.has(path) }));
 }
 
 /** Files whose every name is in the workspace can be written freely: nothing outside changes with them. */
-function linkedOutside<File extends Location>(files: File[]): File[] {
-  const byInode = Map.groupBy(files, ({ path }) => peek(path)?.ino);
+function linkedOutside(candidates: Candidate[]): Candidate[] {
+  const byInode = Map.groupBy(
+    candidates.filter(({ hardLinked }) => hardLinked),
+    ({ path }) => peek(path)?.ino,
+  );
   return [...byInode.values()]
     .filter((names) => names.length < (peek(names[0]?.path ?? '')?.nlink ?? 0))
     .flat();
 }
 
+function fixedAmong(candidates: Candidate[], isRestricted: RestrictionTest): Location[] {
+  // Git must be able to write in its own folders; only what controls it is fixed.
+  const isGitFolder = ({ type, named }: Location): boolean => type === 'folder' && basename(named) === '.git';
+  return [
+    ...candidates.filter(
+      (file) => !isGitFolder(file) && isRestricted(writes({ ...file, hardLinked: false })),
+    ),
+    ...linkedOutside(candidates).filter((file) => !file.ignored && isRestricted(writes(file))),
+  ];
+}
+
+function gitControls(
+  folders: Map<string, string>,
+  workspace: string,
+  isRestricted: RestrictionTest,
+): Location[] {
+  const paths = [...folders].flatMap(([dotGit, folder]) => [
+    ...controlPaths(folder),
+    ...delegatedPaths(folder, dirname(dotGit)),
+  ]);
+  return [...new Set(paths)]
+    .map((path) => locationOf(path, workspace))
+    .filter(
+      (file) => file.type !== 'missing' && (!isProtectedName(file.named) || isRestricted(writes(file))),
+    );
+}
+
+/** Folders beyond the workspace that stay readable, even among the user's own. */
+function inView({ policy, context }: Examined, repository: string, gitFolder: string | undefined): string[] {
+  return [
+    ...(policy.trust_mode === 'prompt' ? policy.trusted_dirs : []),
+    // Builds need the rest of the repository, but one of dot files must not bring the whole home into view.
+    ...(isInside(repository, realPathOrSame(homedir())) ? [] : [repository]),
+    ...(gitFolder && context.mode === 'plan' ? [gitFolder] : []),
+  ].filter((path) => peek(path) && !isInside(context.workspace, path));
+}
+
 export function wallsFor(call: Examined, survey: Survey): Walls {
-  const { policy, context } = call;
-  const { workspace } = context;
-  const isRestricted = restrictionTest(call);
+  const { workspace, mode } = call.context;
   const repository = repositoryOf(workspace) ?? workspace;
   const gitFolders = gitFoldersOf(workspace, survey);
-  const own = gitFolders.get(join(repository, '.git'));
-  const writable = context.mode === 'plan' ? [] : [workspace, ...(own ? [own] : [])];
+  const gitFolder = gitFolders.get(join(repository, '.git'));
+  const writable = mode === 'plan' ? [] : [workspace, ...(gitFolder ? [gitFolder] : [])];
 
-  // The rest of a repository that reaches above the workspace stays readable, since builds need it.
-  const above = [
-    ...upwardsFrom(workspace)
-      .drop(1)
-      .filter((folder) => isInside(repository, folder)),
-  ];
-  const beside = above.flatMap((folder) => readdirSync(folder).map((name) => join(folder, name)));
-  const ruled = interestOf(call)
-    .globs.filter(({ glob }) => glob === '**')
-    .map(({ folder }) => folder);
-  const isProtectedName = (path: string): boolean =>
-    PROTECTED_NAMES.some((pattern) => pattern.test(withSlashes(fold(path))));
-  const candidates = [
-    ...survey.found,
-    ...[...beside.filter(isProtectedName), ...ruled].map((path) => ({ path, ignored: false })),
-  ]
-    .map(({ path, ignored }) => ({ ...locationOf(path, workspace), ignored }))
-    .filter(({ type, path }) => (type === 'file' || type === 'folder') && !isInside(path, workspace));
-
-  const closed = candidates.filter(
-    (file) => isRestricted(reads(file)) && (isRestricted(lists(file)) || !holdsNoSecret(file.path)),
-  );
-  const blank = new Set(closed.filter(({ ignored }) => ignored).map(({ path }) => path));
-  // Git must be able to write in its own folders; only what controls it is fixed.
-  const frozen = [
-    ...candidates.filter(
-      (file) =>
-        !(file.type === 'folder' && basename(file.named) === '.git') &&
-        isRestricted(writes({ ...file, hardLinked: false })),
-    ),
-    ...linkedOutside(candidates.filter(({ hardLinked }) => hardLinked)).filter(
-      (file) => !file.ignored && isRestricted(writes(file)),
-    ),
-    ...[...gitFolders]
-      .flatMap(([dotGit, folder]) => [...controlPaths(folder), ...delegatedPaths(folder, dirname(dotGit))])
-      .map((path) => locationOf(path, workspace))
-      .filter(
-        (file) => file.type !== 'missing' && (!isProtectedName(file.named) || isRestricted(writes(file))),
-      ),
-  ].filter(({ path }) => writable.some((folder) => isInside(folder, path)));
-
-  const hidden = outermost(closed.map(({ path }) => path)).map((path) => ({ path, blank: blank.has(path) }));
-  const trusted = policy.trust_mode === 'prompt' ? policy.trusted_dirs : [];
-  // A repository of dot files at the top of the home folder must not bring all of that into view.
-  const visible = [
-    ...trusted,
-    ...above.slice(-1).filter((folder) => !isInside(folder, realPathOrSame(homedir()))),
-    ...(own && writable.length === 0 ? [own] : []),
-  ];
-  const readOnly = [
-    ...visible.filter((path) => peek(path) && !isInside(workspace, path)),
-    ...outermost(frozen.map(({ path }) => path)),
-  ];
+  const isRestricted = restrictionTest(call);
+  const candidates = candidatesFor(call, survey, repository);
+  const hidden = hiddenAmong(candidates, isRestricted);
+  const fixed = [...fixedAmong(candidates, isRestricted), ...gitControls(gitFolders, workspace, isRestricted)]
+    .map(({ path }) => path)
+    .filter((path) => isInsideAny(writable, path));
+  const readOnly = [...inView(call, repository, gitFolder), ...outermost(fixed)];
   if (hidden.length + readOnly.length > MAX_MOUNTS) {
     throw new Error(
       `The workspace has over ${count(MAX_MOUNTS, 'secret or protected file')}, more than the sandbox can guard. Open a subfolder, or run outside the sandbox.`,
     );
   }
-  return { workspace, writable, readOnly, hidden, seesUserFolders: policy.trust_mode === 'trust_all' };
+  return { workspace, writable, readOnly, hidden, seesUserFolders: call.policy.trust_mode === 'trust_all' };
 }

@@ -1,40 +1,29 @@
 // What the gate does around a program that it has allowed to run: confine it, answer for its connections,
 // keep what it changed, and put to the user any protected file that it made.
-import { basename, dirname } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { newId } from '#main/common/ids.ts';
 import { count } from '#main/common/words.ts';
 import type { Destination } from '#main/net/proxy.ts';
 import type { Confinement } from '#main/shell/sandbox/sandbox.ts';
-import type { PathChange, PathState } from '#main/store/changes.ts';
+import type { PathChange } from '#main/store/changes.ts';
 import type { CallOrigin } from '#main/store/records.ts';
 import type { Recorded, Survey } from '#main/workspace/baseline/baseline.worker.ts';
 import { baselines } from '#main/workspace/baseline/baselines.ts';
-import { MISSING } from '#main/workspace/checkpoints/capture.ts';
-import {
-  checkpointWorker,
-  MAX_CALL_PATHS,
-  type Checkpoints,
-} from '#main/workspace/checkpoints/checkpoints.ts';
-import { commonGitFolder, controlPaths, riskyFiles } from '#main/workspace/git-folders.ts';
-import { peek } from '#main/workspace/locate.ts';
-import { isInside, show } from '#main/workspace/paths.ts';
+import { MAX_CALL_PATHS, type Checkpoints } from '#main/workspace/checkpoints/checkpoints.ts';
+import type { Location } from '#main/workspace/locate.ts';
+import { show } from '#main/workspace/paths.ts';
 import type { Preview } from '#preload/calls.ts';
-import { gitFoldersOf, interestOf, locationOf, restrictionTest, wallsFor } from './confinement.ts';
+import { interestOf, locationOf, wallsFor } from './confinement.ts';
 import { writes } from './effects.ts';
 import type { Examined } from './examined.ts';
 import type { Judgement } from './judge.ts';
 import type { CallOutcome } from './outcomes.ts';
+import { PlantedFiles } from './planted.ts';
 import type { Plan } from './tool.ts';
 
 const LOOK_EVERY_MS = 2000;
 const MAX_NAMED = 5;
 const MAX_DIFFS = 50;
-const CONNECTING = {
-  outlook: 'what it sends cannot be taken back',
-  allow: 'for this command',
-  cancel: 'refuse it',
-};
 
 export interface Overseen {
   callId: string;
@@ -53,11 +42,39 @@ function list(names: string[]): string {
   return names.slice(0, MAX_NAMED).join(', ') + (more > 0 ? ` and ${count(more, 'other')}` : '');
 }
 
-const controlsIn = (workspace: string, survey: Survey): string[] =>
-  [...gitFoldersOf(workspace, survey).values()].flatMap(controlPaths);
+function planToKeep(files: Location[], maker: string): Plan {
+  const [it, itIs] = files.length > 1 ? ['them', 'they are'] : ['it', 'it is'];
+  return {
+    action: {
+      verb: 'Keep',
+      past: 'Kept',
+      subject: `${list(files.map(({ shown }) => shown))}, made by ${maker}`,
+    },
+    effects: files.map(writes),
+    wording: {
+      outlook: `${itIs} written already, and Cancel reverts ${it}`,
+      allow: `keep ${it}`,
+      cancel: `revert ${it}`,
+    },
+  };
+}
 
-/** The same for a repository that was moved, and for a file that the user's own git replaced. */
-const identify = (path: string): string => `${peek(dirname(path))?.ino} ${basename(path)}`;
+function planToConnect({ host, port, local }: Destination, target: string): Plan {
+  return {
+    action: { verb: 'Connect to', past: 'Connected to', subject: target },
+    effects: [{ kind: 'host', host, local, invented: false, fromSandbox: true, ...(local && { port }) }],
+    wording: {
+      outlook: 'what it sends cannot be taken back',
+      allow: 'for this command',
+      cancel: 'refuse it',
+    },
+  };
+}
+
+function abandonRecording({ call, callId }: Overseen): Promise<void> {
+  const { home, workspace } = call.context;
+  return baselines('abandon', { home, workspace, record: callId });
+}
 
 export function surveyFor(call: Judgement, record?: string): Promise<Survey> {
   const { home, workspace } = call.context;
@@ -71,8 +88,7 @@ export class Oversight {
   readonly #ended = new AbortController();
   readonly #answers = new Map<string, Promise<boolean>>();
   readonly #remarks = new Set<string>();
-  /** Git's control files that the sandbox guards, or that the user has kept. */
-  readonly #controls: Set<string>;
+  readonly #planted: PlantedFiles | undefined;
   #since = Date.now();
 
   static async begin(overseen: Overseen): Promise<Oversight> {
@@ -80,14 +96,7 @@ export class Oversight {
     try {
       return new Oversight(overseen, survey);
     } catch (error) {
-      const { home, workspace } = overseen.call.context;
-      await baselines('collect', {
-        home,
-        workspace,
-        record: overseen.callId,
-        store: overseen.checkpoints.store,
-        stop: true,
-      });
+      await abandonRecording(overseen);
       throw error;
     }
   }
@@ -95,32 +104,21 @@ export class Oversight {
   private constructor(overseen: Overseen, survey: Survey) {
     this.#overseen = overseen;
     this.#isComplete = survey.isComplete;
-    this.#controls = new Set(
-      overseen.sandboxed ? controlsIn(overseen.origin.workspace, survey).map(identify) : [],
-    );
-    if (overseen.sandboxed)
-      this.confinement = { ...wallsFor(overseen.call, survey), mayConnect: (to) => this.#mayConnect(to) };
+    if (!overseen.sandboxed) return;
+    this.confinement = { ...wallsFor(overseen.call, survey), mayConnect: (to) => this.#mayConnect(to) };
+    this.#planted = new PlantedFiles(overseen.call, survey, this.confinement.writable);
   }
 
   /** Call when the tool has returned or thrown. Returns what the model should know. */
   async finish(isLingering: boolean, signal: AbortSignal): Promise<string> {
-    const { callId, origin, checkpoints } = this.#overseen;
-    const watchesOn = isLingering && this.#overseen.sandboxed;
     if (!isLingering) this.#ended.abort();
-    const recorded = await this.#collect({ stop: !watchesOn, store: checkpoints.store });
-    const planted = await this.#plantedIn(recorded, 'any');
+    const recorded = await this.#collect({ stop: !(isLingering && this.#planted) });
+    const planted = (await this.#planted?.find(recorded, 'any', this.#overseen.checkpoints.store)) ?? [];
     const plantedPaths = new Set(planted.map(({ path }) => path));
-    const changes = recorded.changes.filter(({ path }) => !plantedPaths.has(path));
-
-    const tooMany = changes.length > MAX_CALL_PATHS;
-    if (changes.length > 0 && !tooMany) await checkpoints.keep(callId, origin, changes);
-    const unkept = changes
-      .filter(({ before, after }) => [before.type, after.type].includes('unknown'))
-      .map(({ path }) => path);
-    const lost = [...recorded.uncovered, ...unkept].map((path) => show(origin.workspace, path));
-    if (tooMany) this.#remarks.add(`It changed ${count(changes.length, 'path')}, too many to be undone.`);
-    else if (lost.length > 0) this.#remarks.add(`Undo does not cover ${list(lost)}.`);
-    if (!this.#isComplete) this.#remarks.add('The workspace is too large for undo to cover all of it.');
+    await this.#keep(
+      recorded.changes.filter(({ path }) => !plantedPaths.has(path)),
+      recorded.uncovered,
+    );
     await this.#review(planted, signal, 'revert');
     return [...this.#remarks].join(' ');
   }
@@ -128,136 +126,93 @@ export class Oversight {
   /** Goes on watching a program that outlives its call. Its changes are not kept: the user's are among them. */
   async follow(lingering: Promise<void>, closing: AbortSignal): Promise<void> {
     void lingering.then(() => this.#ended.abort());
+    if (!this.#planted) return;
     const { signal } = this.#ended;
-    for (let stop = !this.#overseen.sandboxed; !stop;) {
-      await setTimeout(LOOK_EVERY_MS, undefined, { signal }).catch(() => {});
-      stop = signal.aborted;
-      const recorded = await this.#collect({
-        stop,
-        store: this.#overseen.checkpoints.store,
-        onlyOfInterest: true,
-      });
-      await this.#review(await this.#plantedIn(recorded, 'new'), closing, 'leave');
+    try {
+      for (let stop = false; !stop;) {
+        await setTimeout(LOOK_EVERY_MS, undefined, { signal }).catch(() => {});
+        stop = signal.aborted;
+        const recorded = await this.#collect({ stop, onlyOfInterest: true });
+        const planted = await this.#planted.find(recorded, 'new', this.#overseen.checkpoints.store);
+        await this.#review(planted, closing, 'leave');
+      }
+    } catch (error) {
+      await abandonRecording(this.#overseen);
+      throw error;
     }
   }
 
-  async #collect(options: { stop: boolean; store: string; onlyOfInterest?: boolean }): Promise<Recorded> {
+  async #collect(options: { stop: boolean; onlyOfInterest?: boolean }): Promise<Recorded> {
     const { callId, call, checkpoints } = this.#overseen;
     const { home, workspace } = call.context;
     const [since, now] = [this.#since, Date.now()];
-    const recorded = await baselines('collect', { home, workspace, record: callId, ...options });
-    this.#since = now;
-    return { ...recorded, changes: checkpoints.withoutOthers(recorded.changes, since) };
+    try {
+      const request = { home, workspace, record: callId, store: checkpoints.store, ...options };
+      const recorded = await baselines('collect', request);
+      this.#since = now;
+      return { ...recorded, changes: checkpoints.withoutOthers(recorded.changes, since) };
+    } catch (error) {
+      if (options.stop) await abandonRecording(this.#overseen);
+      throw error;
+    }
   }
 
-  /** Mounts can guard only what exists, so a protected file that is new, or whose folder was swapped, gets through. */
-  async #plantedIn(recorded: Recorded, which: 'any' | 'new'): Promise<PathChange[]> {
-    const { call, sandboxed, origin, checkpoints } = this.#overseen;
-    if (!sandboxed) return [];
-    const isRestricted = restrictionTest(call);
-    const found = new Set(recorded.found.map(({ path }) => path));
-    const nameAndContent = (path: string, state: PathState): string =>
-      `${basename(path)} ${JSON.stringify(state)}`;
-    const isProtected = (path: string): boolean =>
-      isRestricted(writes({ ...locationOf(path, origin.workspace), hardLinked: false }));
-    const inTree = recorded.changes
-      .filter(
-        ({ path, before, after }) =>
-          found.has(path) && after.type !== 'folder' && (which === 'any' || before.type === 'missing'),
-      )
-      // A sound pointer leads to a git folder, which is looked at below.
-      .filter(({ path }) => isProtected(path) && !(basename(path) === '.git' && commonGitFolder(path)));
-    const gone = inTree.length > 0 ? recorded.changes.filter(({ after }) => after.type === 'missing') : [];
-    const wasMoved = ({ path, after }: PathChange): boolean =>
-      gone.some(
-        (old) =>
-          nameAndContent(old.path, old.before) === nameAndContent(path, after) && isProtected(old.path),
-      );
-
-    const isNew = (path: string): boolean => !this.#controls.has(identify(path));
-    const isWritable = (path: string): boolean =>
-      this.confinement?.writable.some((folder) => isInside(folder, path)) ?? false;
-    const paths = controlsIn(origin.workspace, recorded)
-      .filter(isNew)
-      .filter(isWritable)
-      .flatMap(riskyFiles)
-      .filter(isNew);
-    const states =
-      paths.length > 0 ? await checkpointWorker('capture', { store: checkpoints.store, paths }) : [];
-    return [
-      ...inTree.filter((change) => !wasMoved(change)),
-      ...paths.map((path, index) => ({ path, before: MISSING, after: states[index] ?? MISSING })),
-    ];
+  /** Makes the checkpoint, and remarks on what it lacks. */
+  async #keep(changes: PathChange[], uncovered: string[]): Promise<void> {
+    const { callId, origin, checkpoints } = this.#overseen;
+    if (!this.#isComplete) this.#remarks.add('The workspace is too large for undo to cover all of it.');
+    if (changes.length > MAX_CALL_PATHS) {
+      this.#remarks.add(`It changed ${count(changes.length, 'path')}, too many to be undone.`);
+      return;
+    }
+    if (changes.length > 0) await checkpoints.keep(callId, origin, changes);
+    const uncopied = changes.filter(
+      ({ before, after }) => before.type === 'unknown' || after.type === 'unknown',
+    );
+    const lost = [...uncovered, ...uncopied.map(({ path }) => path)].map((path) =>
+      show(origin.workspace, path),
+    );
+    if (lost.length > 0) this.#remarks.add(`Undo does not cover ${list(lost)}.`);
   }
 
   async #review(planted: PathChange[], signal: AbortSignal, ifUnanswered: 'revert' | 'leave'): Promise<void> {
     if (planted.length === 0) return;
-    const { origin, checkpoints, name } = this.#overseen;
+    const { origin, checkpoints, name, followUp } = this.#overseen;
     const files = planted.map(({ path }) => ({ ...locationOf(path, origin.workspace), path }));
-    const names = list(files.map(({ shown }) => shown));
     const diffs = planted
       .slice(0, MAX_DIFFS)
       .map(({ path, before, after }) => checkpoints.diff(show(origin.workspace, path), before, after));
-    const [it, itIs] = files.length > 1 ? ['them', 'they are'] : ['it', 'it is'];
-    const plan = {
-      action: { verb: 'Keep', past: 'Kept', subject: `${names}, made by ${name}` },
-      effects: files.map(writes),
-      wording: {
-        outlook: `${itIs} written already, and Cancel reverts ${it}`,
-        allow: `keep ${it}`,
-        cancel: `revert ${it}`,
-      },
-    };
     const id = newId();
-    const { status } = await this.#overseen.followUp(
-      id,
-      plan,
-      { kind: 'diff', files: await Promise.all(diffs) },
-      signal,
-    );
+    const preview: Preview = { kind: 'diff', files: await Promise.all(diffs) };
+    const { status } = await followUp(id, planToKeep(files, name), preview, signal);
     // Beside a long-running program the file may well be the user's own, so silence must not delete it.
     if (status === 'ok' || (status === 'cancelled' && ifUnanswered === 'leave')) {
-      for (const { path } of planted) this.#controls.add(identify(path));
-      return checkpoints.keep(
-        id,
-        origin,
-        planted.filter(({ path }) => !/[\\/]\.git[\\/]/.test(path)),
-      );
+      this.#planted?.accept(planted.map(({ path }) => path));
+      const outsideGit = planted.filter(({ path }) => !/[\\/]\.git[\\/]/.test(path));
+      return checkpoints.keep(id, origin, outsideGit);
     }
     await checkpoints.keepUndone(id, origin, planted);
+    const names = list(files.map(({ shown }) => shown));
     this.#remarks.add(
       `It wrote ${names}, which is protected. The user did not keep that, so it was reverted.`,
     );
   }
 
-  #mayConnect({ host, port, local }: Destination): Promise<boolean> {
+  #mayConnect(destination: Destination): Promise<boolean> {
+    const { host, port, local } = destination;
     // Every service on this machine shares one name, so there the port is part of the question.
     const target = local ? `${host}:${port}` : host;
-    const ask = async (): Promise<boolean> => {
-      const action = { verb: 'Connect to', past: 'Connected to', subject: target };
-      const effect = {
-        kind: 'host',
-        host,
-        local,
-        invented: false,
-        fromSandbox: true,
-        ...(local && { port }),
-      } as const;
-      const preview = {
-        kind: 'text',
-        text: `${this.#overseen.name}\nwants to connect to ${host}, port ${port}, and is waiting.`,
-      } as const;
-      const { status, reason } = await this.#overseen.followUp(
-        newId(),
-        { action, effects: [effect], wording: CONNECTING },
-        preview,
-        this.#ended.signal,
-      );
-      if (status === 'refused') this.#remarks.add(`The sandbox refused a connection to ${target}: ${reason}`);
-      return status === 'ok';
-    };
-    const answer = this.#answers.get(target) ?? ask();
+    const answer = this.#answers.get(target) ?? this.#askToConnect(destination, target);
     this.#answers.set(target, answer);
     return answer;
+  }
+
+  async #askToConnect(destination: Destination, target: string): Promise<boolean> {
+    const { name, followUp } = this.#overseen;
+    const text = `${name}\nwants to connect to ${destination.host}, port ${destination.port}, and is waiting.`;
+    const plan = planToConnect(destination, target);
+    const { status, reason } = await followUp(newId(), plan, { kind: 'text', text }, this.#ended.signal);
+    if (status === 'refused') this.#remarks.add(`The sandbox refused a connection to ${target}: ${reason}`);
+    return status === 'ok';
   }
 }

@@ -32,17 +32,23 @@ export interface Launched {
   stop(): Promise<void>;
 }
 
-/** Node's pipes are sockets, which `> /dev/stderr` cannot open; the one to `cat` is a real pipe. */
-const MERGE = 'exec "$@" > >(exec cat) 2>&1';
+/**
+ * Node's pipes are sockets, which `> /dev/stderr` cannot open; the one to `cat` is a real pipe. It stays
+ * when the rest is asked to stop, since a program that printed into a broken pipe would die untidied.
+ */
+export const FORWARD_OUTPUT = `trap '' TERM; PATH=/usr/bin:/bin:$PATH exec cat`;
+
+/** With both output streams in one, if the program wants that. */
+export function mergingArgv({ argv, merged }: Program): string[] {
+  const merge = `exec "$@" > >(${FORWARD_OUTPUT}) 2>&1`;
+  return merged ? [findBash(), '--norc', '-p', '-c', merge, 'sluice', ...argv] : argv;
+}
 
 /** Starts in a session of its own, with no terminal to ask a password on. */
 export async function start(
-  { argv, cwd, env, input, merged }: Program,
+  { argv: [program = '', ...args], cwd, env, input }: Omit<Program, 'merged'>,
   extra: SpawnOptions['extra'] = [],
 ): Promise<ChildProcess & Pick<Launched, 'pid' | 'stdout' | 'stderr'>> {
-  const [program = '', ...args] = merged
-    ? [findBash(), '--norc', '-p', '-c', MERGE, 'sluice', ...argv]
-    : argv;
   const child = spawnProcess(program, args, { cwd, env, input, ownSession: true, extra });
   await once(child, 'spawn');
   return child as Awaited<ReturnType<typeof start>>;
@@ -69,9 +75,9 @@ function hasGroup(pid: number): boolean {
   }
 }
 
-/** With the user's whole authority. */
+/** Adds no sandbox. */
 export async function launchPlain(program: Program): Promise<Launched> {
-  const child = await start(program);
+  const child = await start({ ...program, argv: mergingArgv(program) });
   const { pid, stdout, stderr } = child;
   const ended = (async (): Promise<void> => {
     await once(child, 'close');

@@ -1,3 +1,4 @@
+import type { Readable } from 'node:stream';
 import { stripVTControlCharacters } from 'node:util';
 import { count, size } from '#main/common/words.ts';
 
@@ -27,6 +28,10 @@ export class Output {
   /** Keeps `keep` bytes at each end. */
   constructor(keep: number) {
     this.#keep = keep;
+  }
+
+  follow({ stdout, stderr }: { stdout: Readable; stderr: Readable }): void {
+    for (const stream of [stdout, stderr]) stream.on('data', (chunk: Buffer) => this.add(chunk));
   }
 
   add(chunk: Buffer): void {

@@ -1,5 +1,6 @@
 // A process with everything that it started.
 import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { setTimeout } from 'node:timers/promises';
 import { startProcess } from './process.ts';
@@ -30,7 +31,9 @@ async function allProcesses(): Promise<Running[]> {
     return readdirSync('/proc')
       .filter((name) => /^\d+$/.test(name))
       .flatMap(fromProc);
-  const table = await text(startProcess('/bin/ps', ['-A', '-o', 'pid=,ppid=,pgid=,stat=']).stdout);
+  // One option each: some versions of ps take all that follows an equals sign for the heading.
+  const columns = ['pid', 'ppid', 'pgid', 'stat'].flatMap((name) => ['-o', `${name}=`]);
+  const table = await text(startProcess('/bin/ps', ['-A', ...columns]).stdout);
   const rows = table.matchAll(/^ *(\d+) +(\d+) +(\d+) +[^Z ]/gm);
   return Array.from(rows, ([, pid, parent, leader]) => ({
     pid: Number(pid),
@@ -63,7 +66,8 @@ function signalAll(pids: readonly number[], signal: NodeJS.Signals): void {
 /** Asks, then insists. `leaderLast` spares a leader whose death would take the rest with it, untidied. */
 export async function endTree(leader: number, leaderLast = false): Promise<void> {
   if (process.platform === 'win32') {
-    await startProcess('taskkill', ['/pid', String(leader), '/t', '/f']).ended;
+    const taskkill = join(process.env.SystemRoot ?? 'C:\\Windows', 'System32', 'taskkill.exe');
+    await startProcess(taskkill, ['/pid', String(leader), '/t', '/f']).ended;
     return;
   }
   let tree = await treeOf(leader);

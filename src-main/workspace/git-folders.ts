@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { peek, realPathOrSame } from './locate.ts';
-import { isInside } from './paths.ts';
+import { expandHome, isInside } from './paths.ts';
 import { upwardsFrom } from './repository.ts';
 
 const CONTROL_FILES = ['config', 'config.worktree', 'commondir', 'gitdir'];
@@ -57,6 +57,16 @@ export function delegatedPaths(gitFolder: string, workTree: string): string[] {
     resolve(key?.toLowerCase() === 'path' ? gitFolder : workTree, value),
   );
   return paths.map(realPathOrSame).filter((path) => peek(path) && !isInside(path, workTree));
+}
+
+/** The files that a configuration file includes, or names as its lists of ignores and attributes. */
+export function namedInConfig(file: string): string[] {
+  const settings = textOf(realPathOrSame(file)).matchAll(
+    /^\s*(?:path|excludesfile|attributesfile)\s*=\s*"?(.+?)"?\s*$/gim,
+  );
+  return Array.from(settings, ([, value = '']) => resolve(dirname(file), expandHome(value))).filter((path) =>
+    peek(realPathOrSame(path))?.isFile(),
+  );
 }
 
 const PLAIN_CONFIG_LINE =

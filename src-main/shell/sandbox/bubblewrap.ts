@@ -3,21 +3,24 @@ import { closeSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 import type { Duplex } from 'node:stream';
 import { text } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '#main/common/errors.ts';
 import { firstLine } from '#main/common/words.ts';
 import { scratchWorkspace } from '#main/store/home.ts';
 import type { DryRun, SandboxSupport } from '#preload/shell.ts';
 import { findSystemProgram } from '../environment.ts';
-import { exitStatus, start, unlessOver, type Launched, type Program } from '../launch.ts';
+import { exitStatus, FORWARD_OUTPUT, start, unlessOver, type Launched, type Program } from '../launch.ts';
 import { startProcess } from '../process.ts';
 import { endTree } from '../tree.ts';
 import { dryRun } from './dry-run.ts';
 import { CACHE, mountArguments } from './mounts.ts';
 import { Network } from './network.ts';
-import { cacheVariables, privateFolders, proxyVariables } from './private-folders.ts';
+import { privateFolders } from './private-folders.ts';
 import type { Confinement, DryRunLimits, Sandbox } from './sandbox.ts';
+import { environmentInside, proxyVariables } from './variables.ts';
 
 const IDLE_MS = 10 * 60_000;
+const START_MS = 1000;
 const CONTROL_FD = 3;
 
 const ISOLATION = [
@@ -32,18 +35,17 @@ const ISOLATION = [
 ];
 
 /**
- * The first process inside. It waits to be told to go, reports the program's status, and then stays for
- * as long as anything that the program left behind: when it ends, the kernel ends them all.
+ * The first process inside. It waits to be told to go, reports that the program has started and then its
+ * status, and stays for as long as anything that the program left behind: when it ends, the kernel ends them all.
  */
-const INIT = `
+const initScript = (merged: boolean): string => `
 read -r go <&3 || exit 1
-"$@" 3>&-
-echo $? >&3
+run() { trap : TERM; (echo started >&3; exec "$@" 3>&-); echo $? >&3; }
+run "$@" ${merged ? `2>&1 | (${FORWARD_OUTPUT})` : ''}
 while kill -0 -1 2>/dev/null; do sleep 0.1; done`;
 
-/** They lead to sockets and screens that are not there inside. */
-const OUTSIDE_ONLY =
-  /^(SSH_AUTH_SOCK|GPG_AGENT_INFO|DISPLAY|WAYLAND_DISPLAY|XAUTHORITY|DBUS_SESSION_BUS_ADDRESS|XDG_RUNTIME_DIR|DOCKER_HOST|(npm_config_)?\w*proxy)$/i;
+/** These are reached directly, since inside they are the workspace's own. */
+const LOOPBACK = 'localhost,127.0.0.1,::1,0.0.0.0';
 
 const ADVICE = 'On Ubuntu 24.04 and later, allow bwrap to use user namespaces with an AppArmor profile.';
 
@@ -51,6 +53,7 @@ const ADVICE = 'On Ubuntu 24.04 and later, allow bwrap to use user namespaces wi
 export class Bubblewrap implements Sandbox {
   readonly #home: string;
   readonly #bwrap: string | undefined;
+  readonly #nsenter = findSystemProgram('nsenter') ?? 'nsenter';
   readonly #networks = new Map<string, Promise<Network>>();
   readonly #idleTimers = new Map<string, NodeJS.Timeout>();
   #support: Promise<SandboxSupport> | undefined;
@@ -68,14 +71,8 @@ export class Bubblewrap implements Sandbox {
     const { workspace } = confinement;
     const network = await this.#networkOf(workspace);
     const ready = network.refresh();
-    const enter = [
-      findSystemProgram('nsenter') ?? 'nsenter',
-      `--target=${network.pid}`,
-      '--user',
-      '--net',
-      '--preserve-credentials',
-    ];
-    const env = { ...this.#environment(program), ...proxyVariables(network.proxyPort) };
+    const enter = [this.#nsenter, `--target=${network.pid}`, '--user', '--net', '--preserve-credentials'];
+    const env = { ...this.#environment(program), ...proxyVariables(network.proxyPort, LOOPBACK) };
     const launched = await this.#start({ ...program, env }, confinement, { enter, ready });
     const leave = network.join({ pid: launched.pid, mayConnect: confinement.mayConnect });
     void launched.ended.then(() => {
@@ -91,7 +88,7 @@ export class Bubblewrap implements Sandbox {
       ...limits,
       program,
       confinement,
-      scratch: privateFolders(this.#home, confinement.workspace).root,
+      scratch: privateFolders(this.#home, confinement.workspace).dryRuns,
       launch: (each, walls, overlay) =>
         this.#start({ ...each, env: this.#environment(each) }, walls, { overlay }),
     });
@@ -104,8 +101,7 @@ export class Bubblewrap implements Sandbox {
   }
 
   #environment({ env }: Program): NodeJS.ProcessEnv {
-    const kept = Object.entries(env).filter(([name]) => !OUTSIDE_ONLY.test(name));
-    return { ...Object.fromEntries(kept), ...cacheVariables(CACHE, env), TMPDIR: '/tmp' };
+    return environmentInside(env, { tmp: '/tmp', cache: CACHE });
   }
 
   async #networkOf(workspace: string): Promise<Network> {
@@ -130,7 +126,15 @@ export class Bubblewrap implements Sandbox {
       CONTROL_FD + 1,
     );
     const isolation = enter.length > 0 ? ISOLATION : [...ISOLATION, '--unshare-net'];
-    const inside = ['--chdir', program.cwd, '/bin/sh', '-c', INIT, 'sluice', ...program.argv];
+    const inside = [
+      '--chdir',
+      program.cwd,
+      '/bin/sh',
+      '-c',
+      initScript(program.merged),
+      'sluice',
+      ...program.argv,
+    ];
     const argv = [...enter, this.#bwrap ?? 'bwrap', ...isolation, ...args, ...inside];
     const child = await start({ ...program, argv, cwd: '/' }, ['pipe', ...fds]).finally(() =>
       fds.forEach((fd) => closeSync(fd)),
@@ -138,11 +142,10 @@ export class Bubblewrap implements Sandbox {
 
     const control = (child.stdio[CONTROL_FD] as Duplex).on('error', () => {});
     void Promise.resolve(ready).then(() => control.write('\n'));
-    const reported = new Promise<number>((resolve) =>
-      createInterface(control)
-        .on('error', () => {})
-        .once('line', (line) => resolve(Number(line))),
-    );
+    const [started, reported] = [Promise.withResolvers<void>(), Promise.withResolvers<number>()];
+    createInterface(control)
+      .on('error', () => {})
+      .on('line', (line) => (line === 'started' ? started.resolve() : reported.resolve(Number(line))));
     const ended = once(child, 'close').then(
       () => {},
       () => {},
@@ -152,9 +155,11 @@ export class Bubblewrap implements Sandbox {
       pid: child.pid,
       stdout: child.stdout,
       stderr: child.stderr,
-      finished: Promise.race([reported, ended.then(() => status)]),
+      finished: Promise.race([reported.promise, ended.then(() => status)]),
       ended,
       stop: unlessOver(ended, async () => {
+        // A program that had not started yet would miss being asked, and run on until it was killed.
+        await Promise.race([started.promise, ended, sleep(START_MS, undefined, { ref: false })]);
         await endTree(child.pid, true);
         for (const stream of [child.stdout, child.stderr]) stream.destroy();
         await ended;
@@ -182,11 +187,13 @@ export class Bubblewrap implements Sandbox {
         env: { PATH: process.env.PATH },
         merged: true,
       };
-      const [output, help] = await Promise.all([
-        this.launch(program, confinement).then(({ stdout }) => text(stdout)),
+      const { stdout, stderr } = await this.launch(program, confinement);
+      const [output, complaint, help] = await Promise.all([
+        text(stdout),
+        text(stderr),
         text(startProcess(this.#bwrap, ['--help']).stdout),
       ]);
-      if (output.trim() !== 'inside') throw new Error(output);
+      if (output.trim() !== 'inside') throw new Error(complaint + output);
       return { works: true, dryRun: help.includes('--overlay') };
     } catch (error) {
       return {

@@ -1,5 +1,5 @@
 // Runs a command on a throw-away overlay of the workspace, and reads off what it changed.
-import { mkdir, mkdtemp, readdir, readlink, rm } from 'node:fs/promises';
+import { mkdir, mkdtemp, readdir, readlink } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { count } from '#main/common/words.ts';
@@ -12,7 +12,7 @@ import type { FileDiff } from '#preload/calls.ts';
 import type { DryRun } from '#preload/shell.ts';
 import { settles, type Launched, type Program } from '../launch.ts';
 import { Output } from '../output.ts';
-import { startProcess } from '../process.ts';
+import { removeTree } from './prune.ts';
 import type { Confinement, DryRunLimits } from './sandbox.ts';
 
 const MAX_LISTED = 200;
@@ -39,7 +39,7 @@ export async function dryRun(rehearsal: Rehearsal): Promise<DryRun> {
     const overlay = ['--overlay-src', confinement.workspace, '--overlay', upper, work];
     const launched = await launch(program, confinement, overlay);
     const output = new Output(OUTPUT_CHARS);
-    launched.stdout.on('data', (chunk: Buffer) => output.add(chunk));
+    output.follow(launched);
     const stop = AbortSignal.any([signal, AbortSignal.timeout(rehearsal.timeoutMs)]);
     const stopped = new Promise<null>((resolve) =>
       stop.aborted ? resolve(null) : stop.addEventListener('abort', () => resolve(null)),
@@ -54,9 +54,7 @@ export async function dryRun(rehearsal: Rehearsal): Promise<DryRun> {
       ...(await changesIn(upper, rehearsal)),
     };
   } finally {
-    // The kernel, and perhaps the command, leave folders that not even their owner may enter.
-    await startProcess('chmod', ['-R', 'u+rwX', folder]).ended;
-    await rm(folder, { recursive: true, force: true });
+    await removeTree(folder);
   }
 }
 

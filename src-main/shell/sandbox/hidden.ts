@@ -1,9 +1,8 @@
 // What no sandboxed program may see of this machine, whatever the project.
 import { readdirSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { basename, delimiter, dirname, extname, isAbsolute, join } from 'node:path';
+import { basename, dirname, extname, join } from 'node:path';
 import { peek, realPathOrSame } from '#main/workspace/locate.ts';
-import { isInside } from '#main/workspace/paths.ts';
 
 const words = (list: string): string[] => list.trim().split(/\s+/);
 
@@ -16,6 +15,16 @@ const IN_HOME = words(`
   .config/Code .config/Cursor .config/Slack .config/discord .config/Signal .claude .claude.json .codex .gemini
   .cache/huggingface/token .bash_history .zsh_history .python_history .node_repl_history .psql_history .mysql_history
   .local/share/fish .env .envrc .bashrc .bash_profile .profile .zshrc .zshenv .zprofile .config/fish`);
+
+/** The rest of macOS's Library is hidden as one of the user's own folders. */
+const IN_LIBRARY = [
+  ...words('Keychains Cookies HTTPStorages Accounts Mail Messages Safari Containers'),
+  'Group Containers',
+  ...[
+    ...words('Google Chromium Firefox BraveSoftware Arc Code Cursor Slack discord Signal 1Password'),
+    'Microsoft Edge',
+  ].map((name) => `Application Support/${name}`),
+];
 
 const IN_SYSTEM = words('/etc/shadow /etc/shadow- /etc/gshadow /etc/gshadow- /etc/ssl/private /etc/ssh');
 
@@ -37,7 +46,9 @@ export function holdsNoSecret(path: string): boolean {
 
 /** Real paths. Start-up files are among them, since that is where people export their keys. */
 export function credentialPaths(): string[] {
-  const paths = [...[...IN_HOME, '.npmrc'].map((name) => join(homedir(), name)), ...IN_SYSTEM];
+  const home = homedir();
+  const library = peek(join(home, 'Library')) ? IN_LIBRARY.map((name) => `Library/${name}`) : [];
+  const paths = [...[...IN_HOME, '.npmrc', ...library].map((name) => join(home, name)), ...IN_SYSTEM];
   return paths.filter((path) => peek(path) && !holdsNoSecret(path)).map(realPathOrSame);
 }
 
@@ -50,48 +61,4 @@ export function userFolders(): string[] {
   return entries
     .filter((entry) => !entry.name.startsWith('.') && !entry.isSymbolicLink())
     .map(({ name }) => join(home, name));
-}
-
-/** Settings are often links into a folder of dot files, and git without its settings knows no author. */
-function linkedSettings(): string[] {
-  const folders = ['', '.config', '.config/git']
-    .map((name) => join(homedir(), name))
-    .filter((path) => peek(realPathOrSame(path))?.isDirectory());
-  const links = folders.flatMap((folder) =>
-    readdirSync(folder, { withFileTypes: true }).filter((entry) => entry.isSymbolicLink()),
-  );
-  return links
-    .filter(({ name, parentPath }) => name.startsWith('.') || parentPath !== folders[0])
-    .map(({ name, parentPath }) => realPathOrSame(join(parentPath, name)));
-}
-
-/** Installations and settings that the environment points to, which must stay visible wherever they are. */
-export function toolchainFolders(env: NodeJS.ProcessEnv, hidden: readonly string[]): string[] {
-  const named = Object.entries(env).filter(([name]) =>
-    /(?<!^XDG_.*)_(HOME|ROOT|PREFIX)$|^(GOROOT|GOPATH|VIRTUAL_ENV|GIT_CONFIG_GLOBAL|SSL_CERT_FILE|NODE_EXTRA_CA_CERTS)$/.test(
-      name,
-    ),
-  );
-  const isHidden = (path: string): boolean => hidden.some((folder) => isInside(folder, path));
-  // A program in `bin` needs the `lib` beside it.
-  const installation = (folder: string): string =>
-    /^(s?bin|condabin)$/.test(basename(folder)) && peek(join(folder, '../lib')) && isHidden(dirname(folder))
-      ? dirname(folder)
-      : folder;
-  const folders = [
-    ...(env.PATH ?? '').split(delimiter).map(installation),
-    ...linkedSettings(),
-    ...named.map(([, value = '']) => value),
-  ];
-  const wanted = folders.filter((folder) => isAbsolute(folder) && isHidden(folder) && peek(folder));
-  return [...new Set(wanted)].filter(
-    (folder) => !wanted.some((other) => other !== folder && isInside(other, folder)),
-  );
-}
-
-/** A read-only mount does not stop a program from connecting to a socket on it. */
-export function hostSockets(): string[] {
-  const bound = readFileSync('/proc/net/unix', 'utf8').matchAll(/^(?:\S+ +){7}(\/.*)$/gm);
-  const paths = new Set(Array.from(bound, ([, path = '']) => path));
-  return [...paths].filter((path) => peek(path)?.isSocket()).map(realPathOrSame);
 }

@@ -1,25 +1,22 @@
-// The file system that a program sees under bubblewrap.
+// A view, as bubblewrap's mounts.
+import { closeSync, readFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { peek, realPathOrSame } from '#main/workspace/locate.ts';
 import { openCheckedSync } from '#main/workspace/open.ts';
 import { below, isInside } from '#main/workspace/paths.ts';
-import { credentialPaths, hostSockets, toolchainFolders, userFolders } from './hidden.ts';
 import type { PrivateFolders } from './private-folders.ts';
 import type { Confinement } from './sandbox.ts';
+import { viewOf } from './view.ts';
 
 /** Where a workspace's cache appears. */
 export const CACHE = '/run/sluice-cache';
 
-type Mount = { path: string } & (
-  | { kind: 'writable' | 'read-only' | 'toolchain' | 'scratch' }
-  | { kind: 'hidden'; blank: boolean; isCover?: true }
-  | { kind: 'private'; source: string }
-  | { kind: 'overlay'; args: string[] }
-);
+/** On NixOS every program is found through this. */
+const NIX_SYSTEM = '/run/current-system';
 
-export interface View {
-  confinement: Pick<Confinement, 'workspace' | 'writable' | 'readOnly' | 'hidden' | 'seesUserFolders'>;
+export interface Layout {
+  confinement: Confinement;
   sluiceHome: string;
   folders: PrivateFolders;
   env: NodeJS.ProcessEnv;
@@ -27,94 +24,113 @@ export interface View {
   overlay?: string[];
 }
 
-function mountsOf({ confinement, sluiceHome, folders, env, overlay }: View): Mount[] {
-  const { workspace, writable, readOnly, hidden, seesUserFolders } = confinement;
-  const scratch = [...new Set(['/tmp', '/var/tmp', '/run', realPathOrSame(tmpdir())])].filter(
-    (path) => peek(path)?.isDirectory() && (path === '/tmp' || !isInside('/tmp', path)),
-  );
-  const personal = seesUserFolders ? [] : userFolders();
-  const toolchains = [...toolchainFolders(env, [...scratch, ...personal]), '/run/current-system'].filter(
-    (path) =>
-      !scratch.includes(path) &&
-      peek(path) &&
-      ![workspace, sluiceHome].some((own) => isInside(own, realPathOrSame(path))),
-  );
-  const shown = [workspace, ...writable, ...readOnly, ...toolchains];
-  // A mount point in the lasting /tmp is a name that an earlier command could have replaced with a link.
-  const stems = shown
-    .filter((path) => isInside('/tmp', dirname(path)))
-    .map((path) => join('/tmp', below('/tmp', path).split('/')[0] ?? ''));
-  const covers = [...personal, ...new Set(stems)].filter((path) => !shown.includes(path));
-  const secrets = [sluiceHome, ...credentialPaths(), ...hostSockets()].filter(
-    (path) => path !== workspace || path === sluiceHome,
-  );
+interface Mount {
+  path: string;
+  /** Bubblewrap's arguments, which the path follows. */
+  args: string[];
+  /** Whether the host's files show at this path. */
+  showsHost: boolean;
+  /** It takes a descriptor, so that a running command cannot swap in a link. */
+  byDescriptor?: true;
+  /** It is only there to hide something, and is not needed where that is out of sight already. */
+  isMask?: true;
+  /** It is made read-only at the end, once it holds the mount points of what lies in it. */
+  sealedLast?: true;
+}
 
-  const as = (kind: 'writable' | 'read-only' | 'toolchain' | 'scratch', paths: string[]): Mount[] =>
-    paths.map((path) => ({ kind, path }));
-  const lasting: Mount[] = [
-    { kind: 'private', path: '/tmp', source: folders.tmp },
-    { kind: 'private', path: CACHE, source: folders.cache },
-  ];
-  // Under an overlay, what lies inside the workspace is thrown away with it.
-  const apart = (paths: string[]): string[] => paths.filter((path) => !isInside(workspace, path));
+const scratch = (path: string): Mount => ({ path, args: ['--tmpfs'], showsHost: false });
+const replaced = (path: string, by: string): Mount => ({ path, args: ['--bind', by], showsHost: false });
+const toolchain = (path: string): Mount => ({ path, args: ['--ro-bind', path], showsHost: true });
+const writable = (path: string): Mount => ({
+  path,
+  args: ['--bind-fd'],
+  showsHost: true,
+  byDescriptor: true,
+});
+const readOnly = (path: string): Mount => ({ ...writable(path), args: ['--ro-bind-fd'] });
+
+function emptied(path: string, blank = true): Mount {
+  return { path, args: ['--perms', blank ? '755' : '000', '--tmpfs'], showsHost: false, sealedLast: true };
+}
+
+function mask(path: string, blank: boolean, folders: PrivateFolders): Mount[] {
+  const stats = peek(path);
+  if (!stats) return [];
+  if (stats.isDirectory()) return [{ ...emptied(path, blank), isMask: true }];
   return [
-    ...as('scratch', overlay ? [...scratch, CACHE] : scratch.filter((path) => path !== '/tmp')),
-    ...(overlay ? [] : lasting),
-    ...covers.map((path): Mount => ({ kind: 'hidden', path, blank: true, isCover: true })),
-    ...as('toolchain', toolchains),
-    ...(overlay
-      ? [
-          { kind: 'overlay', path: workspace, args: overlay } as const,
-          ...as('read-only', apart([...writable, ...readOnly])),
-        ]
-      : [
-          ...as('writable', writable),
-          ...as('read-only', writable.includes(workspace) ? readOnly : [workspace, ...readOnly]),
-        ]),
-    ...secrets.map((path): Mount => ({ kind: 'hidden', path, blank: true })),
-    ...hidden.map((each): Mount => ({ kind: 'hidden', ...each })),
+    { path, args: ['--ro-bind', blank ? folders.blank : folders.sealed], showsHost: false, isMask: true },
   ];
 }
 
-/**
- * Bubblewrap's arguments, and the descriptors that they refer to from `firstFd` on, for the caller to
- * close. Project paths are mounted by descriptor, so that a running command cannot swap in a link.
- */
-export function mountArguments(view: View, firstFd: number): { args: string[]; fds: number[] } {
+/** A read-only mount does not stop a program from connecting to a socket on it. */
+function hostSockets(): string[] {
+  const bound = readFileSync('/proc/net/unix', 'utf8').matchAll(/^(?:\S+ +){7}(\/.*)$/gm);
+  const paths = new Set(Array.from(bound, ([, path = '']) => path));
+  return [...paths].filter((path) => peek(path)?.isSocket()).map(realPathOrSame);
+}
+
+function temporaryFolders(): string[] {
+  const others = new Set(['/var/tmp', '/run', realPathOrSame(tmpdir())]);
+  return ['/tmp', ...others.values().filter((path) => !isInside('/tmp', path) && peek(path)?.isDirectory())];
+}
+
+/** The lasting /tmp may hold links that an earlier command left, so mount points go in fresh folders within it. */
+function stemsInTmp(paths: string[]): string[] {
+  if (paths.includes('/tmp')) return [];
+  const stems = paths
+    .filter((path) => isInside('/tmp', dirname(path)))
+    .map((path) => join('/tmp', below('/tmp', path).split('/')[0] ?? ''));
+  return [...new Set(stems)].filter((stem) => !paths.includes(stem));
+}
+
+/** Of two at one path, the later ends up on top. */
+function mountsOf({ confinement, sluiceHome, folders, env, overlay }: Layout): Mount[] {
+  const { workspace } = confinement;
+  const temporary = temporaryFolders();
+  const view = viewOf(confinement, { sluiceHome, env, temporary });
+  const project = [...view.writable, ...view.readOnly];
+  const lasting: Record<string, string> = overlay ? {} : { '/tmp': folders.tmp, [CACHE]: folders.cache };
+  return [
+    ...[...temporary, CACHE].map((path) => (lasting[path] ? replaced(path, lasting[path]) : scratch(path))),
+    ...stemsInTmp([...project, ...view.toolchains]).map((path) => emptied(path)),
+    ...view.covers.flatMap((path) => mask(path, true, folders)),
+    ...[...view.toolchains, ...(peek(NIX_SYSTEM) ? [NIX_SYSTEM] : [])].map(toolchain),
+    ...(overlay
+      ? [
+          { path: workspace, args: overlay, showsHost: true },
+          // What lies inside the workspace is thrown away with the overlay.
+          ...project.filter((path) => !isInside(workspace, path)).map(readOnly),
+        ]
+      : [...view.writable.map(writable), ...view.readOnly.map(readOnly)]),
+    ...hostSockets().flatMap((path) => mask(path, true, folders)),
+    ...view.secrets.flatMap(({ path, blank }) => mask(path, blank, folders)),
+  ];
+}
+
+/** Parents first, and without masks for what is out of sight already. */
+function arranged(mounts: Mount[]): Mount[] {
+  const placed: Mount[] = [];
+  for (const mount of mounts.toSorted((one, other) => one.path.length - other.path.length)) {
+    const around = placed.findLast(({ path }) => isInside(path, mount.path));
+    if (!mount.isMask || !around || around.showsHost) placed.push(mount);
+  }
+  return placed;
+}
+
+/** Bubblewrap's arguments, and the descriptors that they refer to from `firstFd` on, for the caller to close. */
+export function mountArguments(layout: Layout, firstFd: number): { args: string[]; fds: number[] } {
+  const mounts = arranged(mountsOf(layout));
   const args = ['--ro-bind', '/', '/', '--dev', '/dev', '--proc', '/proc'];
   const fds: number[] = [];
-  const sealAtEnd: string[] = [];
-  const placed: Mount[] = [];
-  // Parents first; among equals, the later one ends up on top.
-  for (const mount of mountsOf(view).toSorted((one, other) => one.path.length - other.path.length)) {
-    const { path } = mount;
-    const around = placed.findLast((other) => isInside(other.path, path));
-    if (mount.kind === 'hidden') {
-      const isStem =
-        around?.path === '/tmp' && around.kind !== 'writable' && dirname(path) === '/tmp' && mount.isCover;
-      const isGone =
-        around !== undefined && ['hidden', 'scratch', 'private'].includes(around.kind) && !isStem;
-      const stats = isGone ? undefined : peek(path);
-      if (!stats) continue;
-      if (stats.isDirectory()) sealAtEnd.push('--remount-ro', path);
-      args.push(
-        ...(stats.isDirectory()
-          ? ['--perms', mount.blank ? '755' : '000', '--tmpfs', path]
-          : ['--ro-bind', mount.blank ? view.folders.blank : view.folders.sealed, path]),
-      );
-    } else if (mount.kind === 'scratch') args.push('--tmpfs', path);
-    else if (mount.kind === 'private') args.push('--bind', mount.source, path);
-    else if (mount.kind === 'toolchain') args.push('--ro-bind', path, path);
-    else if (mount.kind === 'overlay') args.push(...mount.args, path);
-    else {
-      fds.push(openCheckedSync(path));
-      args.push(
-        mount.kind === 'writable' ? '--bind-fd' : '--ro-bind-fd',
-        String(firstFd + fds.length - 1),
-        path,
-      );
+  try {
+    for (const mount of mounts) {
+      args.push(...mount.args, ...(mount.byDescriptor ? [String(firstFd + fds.length)] : []), mount.path);
+      if (mount.byDescriptor) fds.push(openCheckedSync(mount.path));
     }
-    placed.push(mount);
+  } catch (error) {
+    for (const fd of fds) closeSync(fd);
+    throw error;
   }
-  return { args: [...args, ...sealAtEnd], fds };
+  for (const { path, sealedLast } of mounts) if (sealedLast) args.push('--remount-ro', path);
+  return { args, fds };
 }

@@ -7,6 +7,12 @@ export interface DryRunLimits {
   signal: AbortSignal;
 }
 
+export interface Hidden {
+  path: string;
+  /** It may read as empty. Otherwise it cannot be opened, so that git never takes it for emptied. */
+  blank: boolean;
+}
+
 /** What the gate lets one sandboxed program reach. All paths are real, and exist. */
 export interface Confinement {
   workspace: string;
@@ -14,8 +20,7 @@ export interface Confinement {
   writable: string[];
   /** Within what is writable, or within the user's own folders, which are otherwise hidden. */
   readOnly: string[];
-  /** A `blank` file reads as empty. Any other cannot be opened, so that git never takes it for emptied. */
-  hidden: { path: string; blank: boolean }[];
+  hidden: Hidden[];
   /** "Full disk": the user's own folders stay readable. */
   seesUserFolders: boolean;
   /** Asked for each new destination, while the connection waits. */

@@ -4,12 +4,16 @@ import { defineTool } from '#main/gate/tool.ts';
 import { isInside } from '#main/workspace/paths.ts';
 import { prepareCommand, runCommand } from './run-command.ts';
 
+const QUOTED = /'[^']*'|"[^"]*"|<<[^]*/g;
+const TO_NUL = />\s*nul(\s|$|[;&|)])/i;
+
 export const executeCommand = defineTool({
   name: 'execute_command',
   category: 'Shell',
   description:
     'Run a bash command in a sandbox, with no input. timeout is in seconds. Use background for servers.',
   level: 'ask',
+  core: true,
   preset: 'command',
   longResult: true,
   ownTimeout: true,
@@ -30,6 +34,11 @@ export const executeCommand = defineTool({
 
   async plan(args, { locate, workspace, shell, settings, placeCommand }) {
     const { command: line, background = false } = args;
+    if (TO_NUL.test(line.replace(QUOTED, ''))) {
+      throw new Error(
+        'The shell is bash, where nul would become a file that Windows cannot delete. Use /dev/null.',
+      );
+    }
     const cwd = locate(args.cwd ?? '.');
     const { analyse } = await import('#main/shell/analysis/analyse.ts');
     const found = await analyse(line, { cwd: cwd.path, workspace, sluiceHome: shell.home, ...shell.own() });

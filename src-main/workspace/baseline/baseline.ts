@@ -77,6 +77,8 @@ export class Baseline {
   readonly #folders = new Set<Folder>();
   /** Folders that may differ from the disk: an event came, or they have no watch. */
   #suspect = new Set<Folder>();
+  /** Whether each outermost ignored folder is bulky, as found during this sync. */
+  readonly #bulky = new Map<string, boolean>();
   #events = 0;
   #entries = 0;
   #lastFullScan: { at: number; root: number | undefined } | undefined;
@@ -107,6 +109,7 @@ export class Baseline {
       (one, other) => one.path.length - other.path.length,
     );
     [this.#suspect, this.#events] = [new Set(), 0];
+    this.#bulky.clear();
     try {
       // The list grows as folders are found, so the shallow ones are covered first.
       for (const folder of pending) if (this.#folders.has(folder)) this.#scan(folder, pending);
@@ -215,7 +218,7 @@ export class Baseline {
     if (name === '.git' || path === this.#skipped) return undefined;
     const ignored =
       parent.ignored || ALWAYS_IGNORED.has(name) || isIgnored(this.#ignoresIn(parent), path, true);
-    if ((ignored && isBulky(path)) || !namesIn(path)) return undefined;
+    if ((ignored && this.#isInBulk(path, parent)) || !namesIn(path)) return undefined;
     if (this.#entries > MAX_ENTRIES) {
       this.isComplete = false;
       return undefined;
@@ -224,6 +227,14 @@ export class Baseline {
     this.#folders.add(folder);
     pending.push(folder);
     return folder;
+  }
+
+  /** Judged by the outermost ignored folder, or one that began small would be copied piece by piece as it grew. */
+  #isInBulk(path: string, parent: Folder | undefined): boolean {
+    if (parent?.ignored) return this.#isInBulk(parent.path, parent.parent);
+    const bulky = this.#bulky.get(path) ?? isBulky(path);
+    this.#bulky.set(path, bulky);
+    return bulky;
   }
 
   #drop(parent: Folder, name: string): void {

@@ -10,6 +10,8 @@ import { Baseline } from './baseline.ts';
 
 const MAX_WORKSPACES = 4;
 const UNUSED_FOR_MS = 30 * 86_400_000;
+/** Packages ship editor settings and test keys, which are not the user's. */
+const IN_A_DEPENDENCY = /(^|\/)node_modules\/(?!\.)[^/]+\//;
 
 /** Paths to be told of. Both kinds are matched against folded paths. */
 export interface Interest {
@@ -43,6 +45,8 @@ interface Place {
 /** Least recently used first. */
 const followed = new Map<string, Followed>();
 
+const keyOf = ({ home, workspace }: Place): string => JSON.stringify([home, workspace]);
+
 const hasOtherNames = (state: PathChange['after']): boolean =>
   state.type === 'file' && state.inode !== undefined;
 
@@ -71,7 +75,7 @@ function begin({ home, workspace }: Place): Followed {
 }
 
 async function synced(place: Place): Promise<Followed> {
-  const key = JSON.stringify([place.home, place.workspace]);
+  const key = keyOf(place);
   const state = followed.get(key) ?? begin(place);
   followed.delete(key);
   for (const [otherKey, other] of followed) {
@@ -84,12 +88,13 @@ async function synced(place: Place): Promise<Followed> {
   return state;
 }
 
-function compile({ patterns, globs }: Interest): (path: string) => boolean {
+function compile({ patterns, globs }: Interest, workspace: string): (path: string) => boolean {
   const tests = globs.map(({ folder, glob }) => ({ folder: fold(folder), matches: compileGlob(fold(glob)) }));
   return (path) => {
     const folded = fold(path);
     return (
-      patterns.some((pattern) => pattern.test(withSlashes(folded))) ||
+      (patterns.some((pattern) => pattern.test(withSlashes(folded))) &&
+        !IN_A_DEPENDENCY.test(below(workspace, path))) ||
       tests.some(({ folder, matches }) => isInside(folder, folded) && matches(below(folder, folded)))
     );
   };
@@ -113,7 +118,7 @@ export async function survey({
   const { baseline } = state;
   const key = JSON.stringify([interest.patterns.map(String), interest.globs]);
   if (state.interest?.key !== key) {
-    const matches = compile(interest);
+    const matches = compile(interest, place.workspace);
     state.interest = {
       key,
       matches,
@@ -128,6 +133,11 @@ export async function survey({
   if (state.recordings.size === 0) baseline.tidy();
   if (record) state.recordings.set(record, new Map());
   return surveyOf(state, place.workspace);
+}
+
+/** Ends a recording whose changes will not be collected. */
+export function abandon({ record, ...place }: Place & { record: string }): void {
+  followed.get(keyOf(place))?.recordings.delete(record);
 }
 
 interface Collection extends Place {

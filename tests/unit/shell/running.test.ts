@@ -1,10 +1,17 @@
 import { execFileSync } from 'node:child_process';
 import { randomInt } from 'node:crypto';
+import { chmodSync, readdirSync, rmSync } from 'node:fs';
+import { constants } from 'node:os';
+import { join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import { describe, expect, test, vi } from 'vitest';
 import { createCore } from '#main/core.ts';
 import { Turn } from '#main/gate/turn.ts';
 import { Output } from '#main/shell/output.ts';
+import { BIN, setUpCli } from '#tests/support/cli.ts';
+import { tempFolder, writeTree } from '#tests/support/folders.ts';
 import { isRunning, startShell } from '#tests/support/shell.ts';
+import { confinedTo } from './places.ts';
 
 /** A sleep that no other process on the machine is taking. */
 const longSleep = () => `300.${randomInt(1e9)}`;
@@ -72,11 +79,18 @@ describe.each(['prefer', 'off'])('with the sandbox on %s', (shell_sandbox) => {
   });
 
   test('streams output, and Stop lets the command tidy up', async () => {
-    const s = start({ 'run.sh': `trap 'echo tidy > done; exit' TERM; echo begun; sleep 300 & wait` });
+    const tidy = 'sleep 0.1; echo tidying; echo tidy > done; exit';
+    const s = start({ 'run.sh': `trap '${tidy}' TERM; echo begun; sleep 300 & wait` });
     const stopper = new AbortController();
     const onChange = ({ live }) => live === 'begun\n' && stopper.abort();
     expect((await s.run('sh run.sh', {}, { signal: stopper.signal, onChange })).status).toBe('cancelled');
     expect(s.read('done')).toBe('tidy\n');
+  });
+
+  test('many commands at once each get their own output', async () => {
+    const s = start();
+    const numbers = Array.from({ length: 20 }, (_, index) => `${index}`);
+    expect(await Promise.all(numbers.map((number) => s.printed(`echo ${number}`)))).toEqual(numbers);
   });
 
   test('a child left behind does not hold the call, and can be stopped', async () => {
@@ -105,6 +119,73 @@ describe.each(['prefer', 'off'])('with the sandbox on %s', (shell_sandbox) => {
     await core.close();
     expect(isRunning(seconds)).toBe(false);
   });
+});
+
+describe('a sandboxed program that is only just starting', () => {
+  function startSleep() {
+    const [s, seconds] = [startShell(), longSleep()];
+    const program = {
+      argv: ['sleep', seconds],
+      cwd: s.workspace,
+      env: { PATH: process.env.PATH },
+      merged: true,
+    };
+    const launch = () => s.shell.launch(program, confinedTo(s.workspace));
+    return { ...s, seconds, launch };
+  }
+
+  test('is asked to stop, and not left to be killed', async () => {
+    const launched = await startSleep().launch();
+    await launched.stop();
+    expect(await launched.finished).toBe(128 + constants.signals.SIGTERM);
+  });
+
+  test('ends with Sluice, and none starts afterwards', async () => {
+    const s = startSleep();
+    const starting = s.launch();
+    await setImmediate();
+    await setImmediate();
+    await s.shell.close();
+    expect([await (await starting).finished, isRunning(s.seconds)]).toEqual([143, false]);
+    await expect(s.launch()).rejects.toThrow('closing');
+  });
+});
+
+test('nothing sandboxed survives when Sluice is killed outright', async () => {
+  const [plain, detached] = [longSleep(), longSleep()];
+  const cli = setUpCli({
+    files: { 'run.sh': `trap '' TERM HUP; setsid sleep ${detached} & sleep ${plain}` },
+    tools: { permissions: { execute_command: 'full' } },
+  });
+  const { killGroup } = cli.start(['tools', 'call', 'execute_command', '--args', '{"command": "sh run.sh"}']);
+  await expect.poll(() => [plain, detached].map(isRunning)).toEqual([true, true]);
+  killGroup('SIGKILL');
+  await expect.poll(() => [plain, detached].map(isRunning)).toEqual([false, false]);
+});
+
+test.each([
+  ['adds to it', 'PATH=$HOME/kit:$PATH', 'found'],
+  ['never ends', 'PATH=$HOME/kit:$PATH; sleep 10', 'hello: command not found'],
+])('a bare PATH, with a login shell that %s', async (_, profile, expected) => {
+  const HOME = tempFolder({ '.profile': `echo welcome; ${profile}`, 'kit/hello': '#!/bin/sh\necho found' });
+  chmodSync(join(HOME, 'kit/hello'), 0o755);
+  const cli = setUpCli({ tools: { permissions: { execute_command: 'full' } } });
+  const env = { HOME, SHELL: '/bin/sh', PATH: '/usr/bin:/bin', ELECTRON_RUN_AS_NODE: '1' };
+  const args = [BIN, 'tools', 'call', 'execute_command', '--args', '{"command": "hello"}'];
+  const { child, ended } = cli.startProgram(process.execPath, args, { env });
+  child.stdin.end();
+  expect((await ended).stdout).toMatch(new RegExp(`^(\\S+ line 1: )?${expected}`));
+});
+
+test('a deleted workspace is named, and works again once it is back', async () => {
+  const s = startShell({ files: { old: '' } });
+  await s.run('ls');
+  rmSync(s.workspace, { recursive: true });
+  expect((await s.run('ls')).output).toContain(`The workspace ${s.workspace} has been moved or deleted`);
+  writeTree(s.workspace, { new: 'text' });
+  await s.run('rm new');
+  await s.undoLast();
+  expect(readdirSync(s.workspace)).toEqual(['new']);
 });
 
 test('a redirect to nul is caught before it makes a file', async () => {

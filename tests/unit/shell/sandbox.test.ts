@@ -1,4 +1,3 @@
-import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { chmodSync, existsSync, linkSync, readdirSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:net';
@@ -10,25 +9,9 @@ import { Bubblewrap } from '#main/shell/sandbox/bubblewrap.ts';
 import { Shell } from '#main/shell/shell.ts';
 import { builtInTools } from '#main/tools/index.ts';
 import { ALL_FULL } from '#tests/support/core.ts';
-import { snapshot, tempFolder, writeTree } from '#tests/support/folders.ts';
+import { snapshot, writeTree } from '#tests/support/folders.ts';
 import { startHostServer, startShell } from '#tests/support/shell.ts';
-
-function gitIn(cwd) {
-  const git = (...args) => execFileSync('git', args, { cwd, encoding: 'utf8' }).trim();
-  git('init', '-q');
-  git('config', 'user.name', 'T');
-  git('config', 'user.email', 't@example.test');
-  return git;
-}
-
-/** Moves the user's home to a folder of the test's, outside /tmp so that it is not hidden merely for being there. */
-function fakeHome(tree) {
-  vi.stubEnv('TMPDIR', join(import.meta.dirname, '../../../node_modules'));
-  const home = tempFolder(tree);
-  vi.unstubAllEnvs().stubEnv('HOME', home);
-  onTestFinished(() => void vi.unstubAllEnvs());
-  return home;
-}
+import { fakeHome, gitIn } from './places.ts';
 
 describe('a script in the sandbox', () => {
   test('cannot write outside, read the settings or reach a server', async () => {
@@ -218,6 +201,14 @@ describe('a protected file that a command makes', () => {
     await answer({ choice });
     expect((await call).output.includes('reverted')).toBe(!stays);
     expect([existsSync(s.path('.mcp.json')), existsSync(s.path('plain'))]).toEqual([stays, true]);
+  });
+
+  test('is named once, however many repositories lead to it', async () => {
+    const s = startShell({ files: { 'make.sh': 'echo elsewhere > .git/config.worktree' } });
+    const git = gitIn(s.workspace);
+    git('commit', '-q', '--allow-empty', '-m', 'first');
+    git('worktree', 'add', '-q', 'linked');
+    expect((await s.run('sh make.sh')).output).toContain('It wrote .git/config.worktree, which');
   });
 
   test.each([

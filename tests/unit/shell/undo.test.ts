@@ -69,6 +69,16 @@ test('says what it does not cover, and never takes such files for new ones', asy
   expect(existsSync(s.path('data/0'))).toBe(true);
 });
 
+test('an ignored folder that began small is not copied as it grows', async () => {
+  const install =
+    'for name in $(seq 30); do mkdir node_modules/$name; (cd node_modules/$name; touch $(seq 40)); done';
+  const s = startShell({ files: { 'node_modules/tiny/a': 'a', list: 'old', 'install.sh': install } });
+  expect((await s.run('sh install.sh; echo new > list; rm node_modules/tiny/a')).output).toContain(
+    'Undo does not cover node_modules/',
+  );
+  expect((await s.undoLast()).restored.toSorted()).toEqual(['list', 'node_modules/tiny/a']);
+});
+
 test('leaves out what another chat wrote while it ran', async () => {
   const s = startShell({ files: { other: 'old' } });
   const call = s.run('touch begun; until test -e go; do sleep 0.02; done');
