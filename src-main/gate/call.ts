@@ -26,7 +26,7 @@ import type { Provenance } from './provenance.ts';
 import { mayShow, notableVisits } from './screen.ts';
 import { Stopwatch } from './stopwatch.ts';
 import type { Asker, Plan } from './tool.ts';
-import { Turn } from './turn.ts';
+import { Turn, type Place } from './turn.ts';
 
 export interface CallServices extends Runners {
   judge: Judge;
@@ -51,6 +51,7 @@ export class Call {
   readonly #summary: CallSummary;
   #effects: readonly Effect[] = [];
   #preview: Preview | undefined;
+  #place: Place | undefined;
 
   /** Puts the call on record at once, so that a crash at any later moment still leaves it a result. */
   constructor(request: CallRequest, turn: Turn, services: CallServices) {
@@ -73,6 +74,7 @@ export class Call {
   /** However the call goes, it ends in one outcome and one record. `earlier` are its reply's calls before it. */
   async complete(earlier: Promise<unknown>[] = []): Promise<CallOutcome> {
     const outcome = await this.#takeTurn(earlier).catch((error: unknown) => this.#afterThrow(error));
+    this.#place?.leave();
     const { status, output, images, reason = '' } = outcome;
     const wasTurnedBack = status === 'refused' && this.#summary.status === 'running';
     if (status === 'error' || wasTurnedBack) this.#summary.outcome = firstLine(reason, 160);
@@ -113,6 +115,7 @@ export class Call {
     const changes = Promise.resolve(
       expected.filter((effect) => effect.kind === 'git' || changesPath(effect)),
     );
+    this.#place = this.#turn.lineUp();
     let shown: Examined | undefined;
     let answer: Answer | undefined;
     for (;;) {
@@ -129,7 +132,6 @@ export class Call {
         });
       }
 
-      this.#enter('waiting');
       const replanned = shown !== undefined && !isSameCall(shown, step);
       const approval = {
         callId: this.#request.id,
@@ -138,6 +140,8 @@ export class Call {
         canDryRun: await warmUp(step, this.#services),
         ...describeForApproval(step, replanned),
       };
+      await unlessAborted(this.#place.ahead, this.#signal);
+      this.#enter('waiting');
       const decideAgain = (): Judgement['ruling'] =>
         this.#services.judge.again(step, this.#turn, this.#number);
       answer = await ask(
@@ -299,6 +303,7 @@ export class Call {
   }
 
   #enter(status: CallSummary['status']): void {
+    this.#place?.leave();
     this.#summary.status = status;
     this.#services.records.update(this.#summary, summarise(this.#effects));
     this.#announce();

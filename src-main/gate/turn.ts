@@ -16,6 +16,12 @@ export interface TurnOptions {
   onChange?: (call: CallSummary) => void;
 }
 
+export interface Place {
+  /** Settles once the calls ahead have asked, started or ended. */
+  ahead: Promise<unknown>;
+  leave: () => void;
+}
+
 /** What the calls of one turn share. A lone call is a turn of its own. */
 export class Turn {
   readonly origin: CallOrigin;
@@ -26,11 +32,20 @@ export class Turn {
   readonly order = new PathQueue();
   calls = 0;
   untrusted = false;
+  #line: Promise<unknown> = Promise.resolve();
 
   constructor({ workspace, chatId, turnId = newId(), mode, signal, onChange }: TurnOptions) {
     this.origin = { workspace, chatId, turnId };
     this.mode = mode ?? (() => 'build');
     this.signal = signal ?? new AbortController().signal;
     this.onChange = onChange ?? (() => {});
+  }
+
+  /** A place in the order of questions, which would otherwise be that in which their previews are ready. */
+  lineUp(): Place {
+    const { promise: left, resolve: leave } = Promise.withResolvers<void>();
+    const ahead = this.#line;
+    this.#line = ahead.then(() => left);
+    return { ahead, leave };
   }
 }

@@ -245,3 +245,16 @@ test('a workspace that has been moved is named as gone, and not made anew', asyn
     expect((await s.call(tool, args)).output).toContain('has been moved or deleted');
   expect(existsSync(s.workspace)).toBe(false);
 });
+
+test('the calls of a reply ask in their order, however long their previews take', async () => {
+  const s = startCore({ files });
+  const calls = [
+    ['edit_file', edit],
+    ['read_file', { path: 'b.txt' }],
+  ];
+  const requests = calls.map(([tool, args]) => ({ id: tool, tool, args: JSON.stringify(args) }));
+  const outcomes = s.gate.callAll(requests, new Turn(s));
+  await expect.poll(() => s.waiting().map(({ prompt }) => prompt.tool)).toEqual(['edit_file', 'read_file']);
+  for (const { answer } of s.waiting()) await answer({ choice: 'cancel' });
+  await outcomes;
+});
