@@ -6,6 +6,7 @@ import { canBeKept, type Checkpoints } from '#main/workspace/checkpoints/checkpo
 import type { DryRun } from '#preload/shell.ts';
 import type { ResultCache } from './cache.ts';
 import { wallsFor } from './confinement.ts';
+import { changesPath } from './effects.ts';
 import { changedPaths, type Examined } from './examined.ts';
 import type { Lingering } from './lingering.ts';
 import { Oversight, surveyFor, type Overseen } from './oversight.ts';
@@ -38,7 +39,14 @@ export async function execute(call: Examined, runners: Runners, execution: Execu
       const { cached, ...result } = await runners.cache.through(call, context.origin.chatId, signal, run);
       return { ...result, outcome: joined(' · ', result.outcome, cached && 'cached') };
     });
-  if (call.plan.program) return oversee(call, runners, execution, work);
+  if (call.plan.program) {
+    // The baseline leaves out large and ignored files. Those that the strip promised to keep are saved by name.
+    const foreseen = (call.prepared.visits ?? []).filter(changesPath);
+    if (foreseen.length === 0 || !canBeKept(foreseen)) return oversee(call, runners, execution, work);
+    return oversee(call, runners, execution, (confinement) =>
+      runners.checkpoints.around(callId, context.origin, foreseen, () => work(confinement)),
+    );
+  }
 
   const paths = changedPaths(call);
   if (paths.length === 0) return work();

@@ -155,6 +155,15 @@ describe('git_checkout', () => {
     expect(['*', 'other'].map(s.read)).toEqual(['one', 'two']);
   });
 
+  test('undo brings back a file too large for the baseline of commands', async () => {
+    const s = startInRepository({ big: 'small' });
+    s.write({ big: Buffer.alloc(17 * 2 ** 20, 'mine') });
+    const undo = await undoably(s, 'git_checkout', { paths: 'big' });
+    expect(s.read('big')).toBe('small');
+    expect((await undo()).restored).toEqual(['big']);
+    expect(s.read('big')).toHaveLength(17 * 2 ** 20);
+  });
+
   test('restores from a commit, and leaves what that commit lacks', async () => {
     const s = startInRepository({ a: 'one\n', b: 'b\n' }, { asking: true });
     s.git('rm', 'b');
