@@ -82,6 +82,7 @@ export class Undo {
     for (const chatId of chatIds) this.#chats.expectIdle(chatId);
 
     const { restored: paths, left } = await this.#checkpoints.rewind({ changes, direction, onConflict });
+    if (direction === 'undo' && onConflict !== 'stop') await this.#giveUpOn(changes);
     const conflicts = await Promise.all(
       left.toReversed().map((step, index) => this.#describe(workspace, step, index)),
     );
@@ -91,6 +92,16 @@ export class Undo {
     for (const chatId of chatIds.length > 0 ? chatIds : [undefined])
       this.#checkpoints.changed.emit({ workspace, chatId });
     return { restored, conflicts };
+  }
+
+  /** A change with no saved copy would otherwise stand for ever in the way of the turns before it. */
+  async #giveUpOn(changes: StoredChange[]): Promise<void> {
+    const hopeless = changes.filter(({ before }) => before.type === 'unknown');
+    for (const [callId, ofCall] of Map.groupBy(hopeless, (change) => change.callId))
+      await this.#store.changes.forget(
+        callId,
+        ofCall.map(({ path }) => path),
+      );
   }
 
   async #describe(

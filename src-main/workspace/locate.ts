@@ -24,6 +24,8 @@ export interface Location {
   hardLinked: boolean;
   /** Of a file, in bytes; otherwise 0. */
   size: number;
+  /** A file whose mode shuts this user out, so that no copy can be kept. */
+  unreadable?: true;
 }
 
 /** What is at a path itself, or undefined if nothing can be seen there. */
@@ -66,8 +68,21 @@ function attach(folder: string, path: string): string {
   return isAbsolute(path) ? path : `${folder}/${path}`;
 }
 
-export function describe(stats: Stats | undefined): Pick<Location, 'type' | 'hardLinked' | 'size'> {
-  if (stats?.isFile()) return { type: 'file', hardLinked: stats.nlink > 1, size: stats.size };
+function isUnreadable({ mode, uid, gid }: Stats): boolean {
+  const user = process.geteuid?.();
+  // Root reads anything, and Windows has no such modes.
+  if (!user) return false;
+  return (mode & (uid === user ? 0o400 : process.getgroups?.().includes(gid) ? 0o040 : 0o004)) === 0;
+}
+
+export function describe(stats: Stats | undefined): Omit<Location, 'path' | 'named' | 'shown'> {
+  if (stats?.isFile())
+    return {
+      type: 'file',
+      hardLinked: stats.nlink > 1,
+      size: stats.size,
+      ...(isUnreadable(stats) && { unreadable: true }),
+    };
   const type = !stats
     ? 'missing'
     : stats.isDirectory()

@@ -56,9 +56,17 @@ export async function withOpen<Result>(
 
 /** Gives `task` a name for the folder that stays true to it. Off Linux that is its path, checked just before. */
 export function withFolder<Result>(path: string, task: (pinned: string) => Promise<Result>): Promise<Result> {
-  return withOpen(path, constants.O_RDONLY, (handle, stats) => {
+  return withOpen(path, constants.O_RDONLY, async (handle, stats) => {
     if (!stats.isDirectory()) throw new Error(`${path} is a file, not a folder.`);
-    return task(nameOf(handle.fd) ?? path);
+    const pinned = nameOf(handle.fd) ?? path;
+    try {
+      return await task(pinned);
+    } catch (error) {
+      // The system's message quotes the name that it was given, which means nothing to a reader.
+      if (codeOf(error) && error instanceof Error)
+        error.message = error.message.replaceAll(`'${pinned}/`, () => `'${path}/`);
+      throw error;
+    }
   });
 }
 

@@ -74,7 +74,8 @@ function conclude(
   const listed = (lines: string[]): string => lines.map((line) => `\n  ${line}`).join('');
   const left = listed(conflicts.map(describeConflict));
   if (conflicts.length > 0 && choice === 'stop') {
-    const advice = `--keep leaves what is in conflict and ${direction}es the rest; --overwrite replaces it.`;
+    const overwrite = conflicts.some(({ overwritable }) => overwritable) ? '; --overwrite replaces it' : '';
+    const advice = `--keep leaves what is in conflict and ${direction}es the rest${overwrite}.`;
     return { status: 'refused', output: `Nothing was changed, because:${left}\n${advice}` };
   }
   const done = `${direction === 'undo' ? 'Undid' : 'Redid'} the changes to ${count(restored.length, 'path')}:`;

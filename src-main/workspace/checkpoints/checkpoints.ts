@@ -37,7 +37,9 @@ const RETENTION: Retention = { bytes: 2 ** 30, days: 30, graceMs: 60_000 };
 export function canBeKept(locations: readonly Location[]): boolean {
   return (
     locations.length <= MAX_CALL_PATHS &&
-    locations.every(({ type, size }) => type !== 'special' && size <= MAX_FILE_BYTES) &&
+    locations.every(
+      ({ type, size, unreadable }) => type !== 'special' && !unreadable && size <= MAX_FILE_BYTES,
+    ) &&
     locations.reduce((sum, { size }) => sum + size, 0) <= MAX_CALL_BYTES
   );
 }
@@ -118,12 +120,13 @@ export class Checkpoints {
     this.changed.emit(origin);
   }
 
-  /** Leaves out what other calls have put on record since that time: a baseline cannot tell who wrote what. */
+  /** Leaves out what has been put on record since that time: a baseline cannot tell who wrote what. */
   withoutOthers(changes: PathChange[], since: number): PathChange[] {
     const others = changes.length > 0 ? this.#changes.madeSince(since) : [];
     const byPath = Map.groupBy(others, ({ path }) => path);
     return changes.filter(
-      ({ path, after }) => !byPath.get(path)?.some((other) => isSameState(other.after, after)),
+      ({ path, after }) =>
+        !byPath.get(path)?.some((other) => after.type === 'unknown' || isSameState(other.after, after)),
     );
   }
 

@@ -14,6 +14,10 @@ export async function restore(store: string, steps: Step[]): Promise<void> {
   const isInTheWay = (path: string): boolean =>
     replaced.has(path) || (dirname(path) !== path && isInTheWay(dirname(path)));
 
+  // Nothing can be taken out of a read-only folder, such as a copy of one.
+  for (const { path, current } of steps)
+    if (current.type === 'folder' && (current.mode & 0o200) === 0) await setMode(path, current.mode | 0o200);
+
   // What is merely unwanted goes last: a failure then loses nothing, and a moved hard link can be linked back.
   const { early = [], late = [] } = Object.groupBy(steps.filter(mustGo), ({ path }) =>
     isInTheWay(path) ? 'early' : 'late',

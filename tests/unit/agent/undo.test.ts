@@ -249,3 +249,39 @@ test('a change of more paths than one page is listed and undone whole', async ()
   expect(snapshot(s.workspace)).toEqual(before);
   expect(s.store.changes.latestTurn(s.workspace, 'undo')).toBeUndefined();
 });
+
+test('a change with no saved copy, once left, does not bar the way to earlier turns', async () => {
+  const s = start({ a: 'old' });
+  const first = await s.turn([write('a', 'new')]);
+  const second = await s.turn([write('b', 'new')]);
+  const [{ callId, path, after }] = await s.store.changes.select(s.workspace, second);
+  await s.store.changes.save(callId, [{ path, before: { type: 'unknown' }, after }]);
+  for (const [onConflict, latest] of [
+    ['stop', second],
+    ['skip', first],
+  ]) {
+    expect((await s.takeBack(second, onConflict)).conflicts).toMatchObject([{ reason: 'has no saved copy' }]);
+    expect(s.store.changes.latestTurn(s.workspace, 'undo')).toBe(latest.turnId);
+  }
+  expect(s.read('b')).toBe('new');
+});
+
+describe.skipIf(!process.geteuid?.())('for a user whom modes bind', () => {
+  test('a copy of a read-only folder is undone', async () => {
+    const s = start({ 'from/a': 'a' });
+    chmodSync(s.path('from'), 0o555);
+    await s.takeBack(await s.turn([['copy_path', { from: 'from', to: 'to' }]]));
+    chmodSync(s.path('from'), 0o755);
+    expect(readdirSync(s.workspace)).toEqual(['from']);
+  });
+
+  test('the strip says that deleting an unreadable file cannot be undone', async () => {
+    const s = startCore({ files: { a: 'a' } });
+    chmodSync(s.path('a'), 0);
+    const call = s.call('delete_path', { path: 'a' });
+    const { prompt, answer } = await s.nextApproval();
+    await answer({ choice: 'cancel' });
+    await call;
+    expect(prompt.undo).toBe('cannot-be-undone');
+  });
+});
