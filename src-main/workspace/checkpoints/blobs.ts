@@ -17,8 +17,14 @@ export function putBlob(store: string, bytes: Uint8Array): string {
   }
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
   const draft = `${path}.${newId()}`;
-  writeFileSync(draft, bytes, { mode: 0o600 });
-  renameSync(draft, path);
+  try {
+    writeFileSync(draft, bytes, { mode: 0o600 });
+    renameSync(draft, path);
+  } catch (error) {
+    // Half a copy that has filled the disk would leave no room for the record either.
+    rmSync(draft, { force: true });
+    throw error;
+  }
   return hash;
 }
 

@@ -1,4 +1,5 @@
 import { execFileSync } from 'node:child_process';
+import { hash } from 'node:crypto';
 import {
   appendFileSync,
   chmodSync,
@@ -12,13 +13,14 @@ import {
   truncateSync,
   writeFileSync,
 } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { loadMessages } from '#main/agent/history.ts';
 import { Gate } from '#main/gate/gate.ts';
 import { Turn } from '#main/gate/turn.ts';
 import { builtInTools } from '#main/tools/index.ts';
+import { blobPath } from '#main/workspace/checkpoints/blobs.ts';
 import { Checkpoints } from '#main/workspace/checkpoints/checkpoints.ts';
 import { startCore, startTrusting } from '#tests/support/core.ts';
 import { snapshot, writeTree } from '#tests/support/folders.ts';
@@ -205,6 +207,14 @@ test('a change does not happen if its checkpoint cannot be made', async () => {
   writeFileSync(s.checkpoints.store, 'in the way');
   expect((await s.call('write_file', { path: 'a', content: 'new' })).output).toContain('checkpoint');
   expect(s.read('a')).toBe('old');
+});
+
+test('a copy that fails leaves nothing of itself in the store', async () => {
+  const s = start({ a: 'old' });
+  const blob = blobPath(s.checkpoints.store, hash('sha256', 'old'));
+  writeTree(blob, { 'in the way': '' });
+  expect((await s.call('write_file', { path: 'a', content: 'new' })).status).toBe('error');
+  expect(readdirSync(dirname(blob))).toHaveLength(1);
 });
 
 test('the strip says beforehand what cannot be undone', async () => {
