@@ -33,6 +33,8 @@ export interface Decider {
   /** A whole sentence. For a refusal, it also says how the user can allow the call. */
   reason: string;
   rule?: Rule;
+  /** What the user chose, where they decided it. */
+  answer?: 'once' | 'always' | 'cancel';
 }
 
 export interface Decision extends Decider {

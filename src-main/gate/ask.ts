@@ -49,7 +49,12 @@ export function ask(asking: Asking, approver: Approver, permissions: Permissions
         if (answer.choice === 'once') {
           settle({
             kind: 'allowed',
-            decider: { by: 'user', label: 'allowed once', reason: 'The user allowed it once' },
+            decider: {
+              by: 'user',
+              answer: 'once',
+              label: 'allowed once',
+              reason: 'The user allowed it once',
+            },
           });
         }
         if (answer.choice !== 'always') return null;
@@ -61,7 +66,7 @@ export function ask(asking: Asking, approver: Approver, permissions: Permissions
         const reason = `The user answered "always": ${grant.saves}`;
         settle({
           kind: 'allowed',
-          decider: { by: 'user', label: 'allowed always', reason, rule: grant.rules?.[0] },
+          decider: { by: 'user', answer: 'always', label: 'allowed always', reason, rule: grant.rules?.[0] },
         });
         return { grantId, saves: grant.saves };
       },

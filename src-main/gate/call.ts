@@ -158,7 +158,7 @@ export class Call {
       );
       if (answer.kind === 'declined') {
         const outcome = declined(answer.note);
-        this.#summary.decider = { by: 'user', label: 'declined', reason: outcome.reason };
+        this.#summary.decider = { by: 'user', answer: 'cancel', label: 'declined', reason: outcome.reason };
         return outcome;
       }
       shown = step;

@@ -101,13 +101,13 @@ export class Activity {
 
   /** The latest calls that were allowed once, and all that were ever declined. */
   answered(workspace: string, mostAllowed: number): AnsweredCall[] {
-    const sql = `SELECT tool, effects FROM calls WHERE workspace = ? AND decider ->> 'by' = 'user'
-      AND decider ->> 'label' = ? ORDER BY seq DESC LIMIT ?`;
-    const select = (label: string, limit: number, allowed: boolean): AnsweredCall[] =>
+    const sql = `SELECT tool, effects FROM calls WHERE workspace = ? AND decider ->> 'answer' = ?
+      ORDER BY seq DESC LIMIT ?`;
+    const select = (answer: 'once' | 'cancel', limit: number): AnsweredCall[] =>
       this.#db
-        .all<{ tool: string; effects: string }>(sql, workspace, label, limit)
-        .map(({ tool, effects }) => ({ tool, allowed, effects: JSON.parse(effects) }));
-    return [...select('allowed once', mostAllowed, true), ...select('declined', -1, false)];
+        .all<{ tool: string; effects: string }>(sql, workspace, answer, limit)
+        .map(({ tool, effects }) => ({ tool, allowed: answer === 'once', effects: JSON.parse(effects) }));
+    return [...select('once', mostAllowed), ...select('cancel', -1)];
   }
 
   dismiss(workspace: string, tool: string, folder: string): void {

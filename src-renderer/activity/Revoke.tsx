@@ -56,7 +56,8 @@ function LowerLevel({ tool }: { tool: string }): ReactNode {
 }
 
 /** Takes back whatever decided a call, where that is something that lasts. */
-export function Revoke({ row: { tool, decider, chatId } }: { row: ActivityRow }): ReactNode {
+export function Revoke({ row: { tool, status, decider, chatId } }: { row: ActivityRow }): ReactNode {
   if (decider?.rule) return <RevokeRule rule={decider.rule} chatId={chatId} />;
-  return (decider?.label === 'Full' || decider?.label === 'allowed always') && <LowerLevel tool={tool} />;
+  const wasOnFull = decider?.by === 'level' && status !== 'refused';
+  return (wasOnFull || decider?.answer === 'always') && <LowerLevel tool={tool} />;
 }

@@ -2,6 +2,7 @@ import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import * as z from 'zod';
+import { createCore } from '#main/core.ts';
 import { Gate } from '#main/gate/gate.ts';
 import { presetsFor } from '#main/gate/presets.ts';
 import { defineTool } from '#main/gate/tool.ts';
@@ -36,7 +37,7 @@ describe('asking', () => {
     await (await s.nextApproval()).answer({ choice: 'cancel', note: 'Use b.txt' });
     expect(await call).toMatchObject({ status: 'refused', output: expect.stringContaining('Use b.txt') });
     expect(s.store.activity.list({ limit: 9 })).toMatchObject([
-      { status: 'refused', args: edit, decider: { by: 'user' } },
+      { status: 'refused', args: edit, decider: { by: 'user', answer: 'cancel' } },
     ]);
   });
 
@@ -217,7 +218,13 @@ test('while no good settings have been seen, nothing runs and the file is kept',
   const s = startCore();
   const broken = `{\n"tools": ${JSON.stringify({ permissions: ALL_FULL })},\n}`;
   writeFileSync(s.store.settings.path, broken);
-  const { status, reason } = await s.call('write_file', { path: 'new', content: '' });
+  const restarted = createCore({ home: s.home });
+  const { status, reason } = await restarted.gate.call(
+    'write_file',
+    '{"path":"new","content":""}',
+    new Turn(s),
+  );
+  await restarted.close();
   expect([status, existsSync(s.path('new'))]).toEqual(['refused', false]);
   expect(reason).toContain('line 2');
   expect(readFileSync(s.store.settings.path, 'utf8')).toBe(broken);
