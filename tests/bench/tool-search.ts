@@ -1,7 +1,7 @@
 // How often search_tools finds the wanted tool. Tune on the tuning set only; the other one measures.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { rank } from '#main/tools/utility/tool-index.ts';
+import { rank } from '#main/tools/utility/tool-ranking.ts';
 import { realToolLists } from './mcp-servers.ts';
 import type { Figure } from './report.ts';
 

@@ -68,7 +68,7 @@ export const searchTools = defineTool({
     if (!query || (listOnly && ofKind.length > 0)) return listing(ofKind);
 
     const { exact, only } = named(query, tools);
-    const ranked = only ? [] : await (await import('./tool-index.ts')).rank(query, tools);
+    const ranked = only ? [] : await (await import('./tool-ranking.ts')).rank(query, tools);
     const found = [...new Set([...exact, ...ranked])];
     if (found.length === 0)
       return {

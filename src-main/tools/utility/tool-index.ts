@@ -1,8 +1,8 @@
-// Ranks tools for a query by the words of their names, descriptions and arguments.
-import MiniSearch from 'minisearch';
-import { alikeTerms, termsOf } from './tool-words.ts';
+// Which tools hold which terms, and how strongly: BM25F over their names, descriptions and arguments.
+import { setImmediate as letOthersRun } from 'node:timers/promises';
+import { termsOf } from './tool-words.ts';
 
-interface Findable {
+export interface Findable {
   name: string;
   category: string;
   group?: string;
@@ -11,15 +11,19 @@ interface Findable {
 }
 
 /** How much a word counts, by where it stands. A long description says what the tool does first. */
-const WEIGHTS = { name: 2, kind: 2, summary: 2, details: 0.6, args: 0.5 };
-const ALIKE_WEIGHT = 0.7;
+const WEIGHTS = { name: 1.5, kind: 4, summary: 1, details: 0.4, args: 0.25 };
+/** How far a field's length, against the average, dilutes its words. */
+const DILUTION = 0.75;
 const SUMMARY_CHARS = 200;
 const MAX_CHARS = 2000;
-const MAX_TERMS = 32;
-const MAX_COMPOUND = 16;
 
-/** Small enough that indexing never holds the thread for long. */
+/** Few enough that indexing never holds the thread for long. */
 const CHUNK = 20;
+
+type Field = keyof typeof WEIGHTS;
+const FIELDS = Object.keys(WEIGHTS) as Field[];
+
+const kindOf = ({ group, category }: Findable): string => group ?? category;
 
 function describeArguments(properties: object = {}): string {
   return Object.entries(properties)
@@ -33,48 +37,54 @@ function describeArguments(properties: object = {}): string {
     .join(' ');
 }
 
-function toDocument({ name, category, group, description, parameters }: Findable, id: number): object {
+function fieldsOf(tool: Findable): Record<Field, string[]> {
+  const kind = termsOf(kindOf(tool));
   return {
-    id,
-    name: name.replace(group ? `mcp__${group}__` : '', '').replace(/^plugin__/, ''),
-    kind: group ?? category,
-    summary: description.slice(0, SUMMARY_CHARS),
-    details: description.slice(0, MAX_CHARS),
-    args: describeArguments(parameters.properties).slice(0, MAX_CHARS),
+    kind,
+    name: termsOf(tool.name.replace(/^(mcp__.+?|plugin)__/, '')).filter((term) => !kind.includes(term)),
+    summary: termsOf(tool.description.slice(0, SUMMARY_CHARS)),
+    details: termsOf(tool.description.slice(SUMMARY_CHARS, MAX_CHARS)),
+    args: termsOf(describeArguments(tool.parameters.properties).slice(0, MAX_CHARS)),
   };
 }
 
-let latest: { tools: readonly Findable[]; index: Promise<MiniSearch> } | undefined;
-
-function indexOf(tools: readonly Findable[]): Promise<MiniSearch> {
-  if (latest?.tools.length === tools.length && latest.tools.every((tool, id) => tool === tools[id]))
-    return latest.index;
-  const index = new MiniSearch({ fields: Object.keys(WEIGHTS), tokenize: termsOf });
-  latest = { tools, index: index.addAllAsync(tools.map(toDocument), { chunkSize: CHUNK }).then(() => index) };
-  return latest.index;
+export interface Entry {
+  /** Its place among the tools. */
+  id: number;
+  kind: string;
+  fields: Record<Field, string[]>;
 }
 
-/** Best first, and only those that share a word, or a word of like meaning, with the query. */
-export async function rank<Tool extends Findable>(query: string, tools: readonly Tool[]): Promise<Tool[]> {
-  const index = await indexOf(tools);
-  const search = (term: string): { id: number; score: number }[] =>
-    index.search(term, { boost: WEIGHTS, tokenize: (whole) => [whole], prefix: term.length > 3 });
-  // "flowchart" is in no description, but its halves are.
-  const orHalves = (term: string): string[] => {
-    if (search(term).length > 0 || term.length > MAX_COMPOUND) return [term];
-    const splits = Array.from(term.slice(5), (_, at) => [term.slice(0, at + 3), term.slice(at + 3)]);
-    return splits.find((halves) => halves.every((half) => search(half).length > 0)) ?? [term];
-  };
-  const totals = new Map<number, number>();
-  for (const term of new Set(termsOf(query).slice(0, MAX_TERMS).flatMap(orHalves))) {
-    // A word counts once for a tool, by itself or by the best of its like.
-    const best = new Map<number, number>();
-    for (const other of [term, ...alikeTerms(term)]) {
-      for (const { id, score } of search(other))
-        best.set(id, Math.max(best.get(id) ?? 0, other === term ? score : score * ALIKE_WEIGHT));
-    }
-    // The root lets two words that fit outweigh one that is repeated in every field.
-    for (const [id, score] of best) totals.set(id, (totals.get(id) ?? 0) + Math.sqrt(score));
+/** By term, the tools that hold it, each with a weighted count. */
+export type Index = Map<string, Map<Entry, number>>;
+
+async function build(tools: readonly Findable[]): Promise<Index> {
+  const entries: Entry[] = [];
+  for (const [id, tool] of tools.entries()) {
+    if (id % CHUNK === 0) await letOthersRun();
+    entries.push({ id, kind: kindOf(tool), fields: fieldsOf(tool) });
   }
-  return [...totals].sort(([, one], [, other]) => other - one).flatMap(([id]) => tools[id] ?? []);
+  const index: Index = new Map();
+  for (const field of FIELDS) {
+    const average = entries.reduce((sum, { fields }) => sum + fields[field].length, 0) / entries.length;
+    for (const entry of entries) {
+      if (entry.id % CHUNK === 0) await letOthersRun();
+      const terms = entry.fields[field];
+      const weight = WEIGHTS[field] / (1 - DILUTION + (DILUTION * terms.length) / average);
+      for (const term of terms) {
+        const holders = index.get(term) ?? new Map<Entry, number>();
+        index.set(term, holders.set(entry, (holders.get(entry) ?? 0) + weight));
+      }
+    }
+  }
+  return index;
+}
+
+let latest: { tools: readonly Findable[]; index: Promise<Index> } | undefined;
+
+/** Kept until the tools change. */
+export function indexOf(tools: readonly Findable[]): Promise<Index> {
+  if (latest?.tools.length !== tools.length || latest.tools.some((tool, id) => tool !== tools[id]))
+    latest = { tools, index: build(tools) };
+  return latest.index;
 }
