@@ -1,10 +1,11 @@
-// Which tools a chat's model is told of. The list only grows at its end, across turns and restarts, since any
-// other change costs the provider's cache of the whole prompt.
+// Which tools a chat's model is told of. Up to a limit the list only grows at its end, across turns and restarts,
+// since any other change costs the provider's cache of the whole prompt.
 import { decideTool } from '#main/gate/decide.ts';
 import type { Gate } from '#main/gate/gate.ts';
 import type { RegisteredTool } from '#main/gate/registry.ts';
 import type { Turn } from '#main/gate/turn.ts';
 import type { Store } from '#main/store/store.ts';
+import { callsIn, loadMessages } from './history.ts';
 import { describeKinds, kindsOf } from './kinds.ts';
 import type { Model, ModelReply, ToolSchema } from './models/model.ts';
 
@@ -14,7 +15,7 @@ const DEFAULT_PERCENT = 10;
 const ASSUMED_CONTEXT_WINDOW = 32_768;
 const CHARS_PER_TOKEN = 4;
 
-/** Past this many found tools, a turn starts with only the latest half: one lost cache, and then a lighter chat. */
+/** Past this many found tools, a turn starts with only half as many: one lost cache, and then a lighter chat. */
 const MAX_CARRIED = 40;
 
 export interface StoredToolset {
@@ -56,8 +57,7 @@ export class Toolset {
     const kinds = kindsOf(offered, gate.registry.connecting);
     const fresh = { kind: 'toolset', id, tools: [], blurb: describeKinds(kinds), kinds, reported: [] };
     this.#state = store.messages.get<StoredToolset>(id) ?? (fresh as StoredToolset);
-    const found = this.#found();
-    if (found.length > MAX_CARRIED && this.#searches(offered)) this.#drop(found.slice(0, -MAX_CARRIED / 2));
+    if (this.#found().length > MAX_CARRIED && this.#searches(offered)) this.#shed();
   }
 
   /** Word of the kinds of tool that have appeared since the model was last told, for the end of the history. */
@@ -98,7 +98,7 @@ export class Toolset {
     if (names.length === 0) return;
     const offered = this.#parts.gate.offered(this.#parts.turn);
     this.#add(
-      names.flatMap((name) => offered.find((tool) => tool.name === name) ?? []),
+      [...new Set(names)].flatMap((name) => offered.find((tool) => tool.name === name) ?? []),
       foundBy,
     );
   }
@@ -164,6 +164,17 @@ export class Toolset {
   /** Those beyond the core, oldest first. */
   #found(): ToolSchema[] {
     return this.#state.tools.filter(({ name }) => !this.#parts.gate.registry.find(name)?.core);
+  }
+
+  /** Keeps the tools of the latest calls, and then those that were found last. */
+  #shed(): void {
+    const { store, chatId } = this.#parts;
+    const called = loadMessages(store, chatId).flatMap((message) =>
+      message.role === 'assistant' ? callsIn(message.parts).map(({ tool }) => tool) : [],
+    );
+    const lastCall = ({ name }: ToolSchema): number => called.slice(-MAX_CARRIED).lastIndexOf(name);
+    const byUse = this.#found().sort((one, other) => lastCall(one) - lastCall(other));
+    this.#drop(byUse.slice(0, -MAX_CARRIED / 2));
   }
 
   #add(tools: readonly RegisteredTool[], foundBy?: string): void {

@@ -93,15 +93,39 @@ describe('tools on demand', () => {
     expect(s.model.offeredTools()).not.toContain(FORECAST);
   });
 
-  test('a tool that was never loaded still asks as itself, and is loaded if it was called wrongly', async () => {
+  test('a tool that was never loaded still asks as itself, and is loaded, once, if it was called wrongly', async () => {
     const s = await startChat();
-    s.model.reply({ calls: [{ tool: FORECAST }, { tool: TIDES }] }, done);
+    s.model.reply({ calls: [{ tool: FORECAST }, { tool: TIDES }, { tool: TIDES }] }, done);
     const said = s.say();
     const approval = await s.nextApproval();
     expect(approval.prompt.tool).toBe(FORECAST);
     await approval.answer({ choice: 'once' });
     await said;
     expect(s.model.offeredTools().slice(CORE.length)).toEqual([TIDES]);
+  });
+
+  test('every kind of tool that the model is promised can be found, and one that is Off is not promised', async () => {
+    const s = await startChat({ permissions: { calculator: 'off' } });
+    s.model.reply(done);
+    await s.say();
+    const kinds = /Has: ([^.]+)\./.exec(JSON.stringify(s.model.requests[0].tools))![1].split(', ');
+    expect(kinds).toEqual(expect.arrayContaining(['git', 'todos', 'weather']));
+    expect(kinds).not.toContain('maths');
+    for (const query of kinds)
+      expect((await s.call('search_tools', { query })).output, query).toContain('Ready to call');
+  });
+
+  test('a tool that is still in use outlasts the shedding', async () => {
+    const s = await startChat({ permissions: { mcp__big__t0: 'full' } });
+    const tools = many('big', 60);
+    s.gate.registry.provide('mcp big', tools);
+    const names = tools.map(({ name }) => name);
+    const queries = [0, 20, 40].map((from) => names.slice(from, from + 20).join(', '));
+    s.model.reply(...queries.map((query) => search({ query })), { calls: [{ tool: names[0] }] }, done, done);
+    await s.say();
+    expect(s.model.offeredTools().slice(CORE.length)).toEqual(names);
+    await s.say();
+    expect(s.model.offeredTools().slice(CORE.length)).toEqual([names[0], ...names.slice(41)]);
   });
 
   test('a search waits for a server that is connecting, and the start of a turn does not', async () => {
