@@ -67,6 +67,8 @@ export class Host {
         if (typeof report.progress === 'string') progress(report.progress);
         if (typeof report.output === 'string') resolve(report.output);
         if (typeof report.failure === 'string') reject(new Error(report.failure));
+        // Node remembers a failed import, however the files are mended.
+        if (report.unloaded === true) this.end();
       });
       this.#child.send(request, () => {});
     }).finally(() => this.#child.removeAllListeners('message'));

@@ -13,7 +13,7 @@ const NAME = /^[A-Za-z][\w-]{0,55}$/;
 const manifestSchema = z.strictObject({
   version: z.string().trim().min(1).max(40),
   description: z.string().trim().min(1).max(4000),
-  schema: z.looseObject({ type: z.literal('object') }).default({ type: 'object' }),
+  schema: z.looseObject({ type: z.literal('object').default('object') }).default({ type: 'object' }),
   main: z
     .string()
     .refine(
@@ -43,7 +43,9 @@ export function readManifest(plugins: string, name: string): Manifest {
       codeOf(error) === 'ENOENT' ? `${path} does not exist.` : `plugin.json: ${messageOf(error)}.`,
     );
   }
-  const { data, error } = manifestSchema.safeParse(json);
+  const { data, error } = manifestSchema.safeParse(json, {
+    error: ({ input }) => (input === undefined ? 'missing' : undefined),
+  });
   if (data) return data;
   const [issue] = error.issues;
   throw new Error(`${['plugin.json', issue?.path.join('.'), issue?.message].filter(Boolean).join(': ')}.`);

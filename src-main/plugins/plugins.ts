@@ -42,8 +42,12 @@ export class Plugins {
   }
 
   async setEnabled(name: string, enabled: boolean): Promise<void> {
-    const plugin = this.list().find((each) => each.name === name);
-    if (!plugin) throw new UsageError(`There is no plugin called ${name} in ${this.folder}.`);
+    const plugins = this.list();
+    const plugin = plugins.find((each) => each.name === name);
+    if (!plugin) {
+      const others = plugins.length > 0 ? ` It has: ${plugins.map((each) => each.name).join(', ')}.` : '';
+      throw new UsageError(`There is no plugin called ${name} in ${this.folder}.${others}`);
+    }
     if (enabled && plugin.problem) throw new Error(`${name} cannot be enabled. ${plugin.problem}`);
     if (enabled === plugin.enabled) return;
     await this.#settings.change({ [`tools.plugins.${name}`]: enabled ? { enabled } : null });

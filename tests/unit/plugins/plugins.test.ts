@@ -78,6 +78,36 @@ test('an error is a result, and an edit of the module counts from the next call 
   expect(s.pids()).toHaveLength(1);
 });
 
+test.for([
+  ['return args.a.b;', /reading 'b'.*\n +at .*index\.mjs:\d+/],
+  ['throw { code: 4 };', /code: 4/],
+  ['throw new Error("No answer", { cause: new Error("Line busy") });', /No answer\nCause: Line busy/],
+  ['return (;', /index\.mjs could not be loaded: Unexpected token/],
+] as const)('the author of `%s` is told what went wrong', async ([body, told]) => {
+  expect((await (await startPlugin(body)).call(TOOL)).output).toMatch(told);
+});
+
+test('a module that could not be loaded is tried afresh once what it imports is mended', async () => {
+  const s = await startPlugin('');
+  writeTree(s.folder, {
+    'index.mjs': 'export { default } from "./tool.mjs";',
+    'tool.mjs': 'export default {',
+  });
+  expect((await s.call(TOOL)).status).toBe('error');
+  writeTree(s.folder, { 'tool.mjs': 'export default { run: () => "mended" };' });
+  expect((await s.call(TOOL)).output).toContain('mended');
+});
+
+test('a CommonJS module works, and so does a schema that leaves out its type', async () => {
+  const s = await startPlugin('', { main: 'tool.cjs', schema: { required: ['n'] } });
+  writeTree(s.folder, {
+    'tool.cjs':
+      'module.exports = require("sluice/plugin").defineTool({ run: ({ n }) => `twice is ${n * 2}` });',
+  });
+  expect((await s.call(TOOL, { n: 21 })).output).toContain('twice is 42');
+  expect((await s.call(TOOL)).output).toContain('n: missing');
+});
+
 test.for([false, true])(
   'after a crash, safe_to_retry: %s decides whether the call runs again',
   async (safe) => {
@@ -112,6 +142,7 @@ test('Stop reaches its signal, and closing leaves no process', async () => {
 
 test.for([
   [{ timout: 5 }, 'timout'],
+  [{ version: undefined }, 'version: missing'],
   [{ main: '../other/index.mjs' }, 'main: must be inside'],
   [{ schema: { type: 'string' } }, 'schema.type'],
 ] as const)('the manifest %j is reported, and cannot be enabled', async ([manifest, problem]) => {
