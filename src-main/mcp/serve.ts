@@ -23,8 +23,11 @@ interface Served extends Pick<TurnOptions, 'workspace' | 'mode'> {
   gate: Gate;
 }
 
-/** The client has a tool search of its own, and its own ways to other servers, one of which may be this one. */
-const isServed = (name: string): boolean => name !== 'search_tools' && !isOutsideName(name);
+/** These serve a chat of Sluice's own: the client has its own tool search, and nobody would see the checklist. */
+const FOR_CHATS = ['search_tools', 'todo_write'];
+
+/** The client has its own ways to other servers, one of which may be this one. */
+const isServed = (name: string): boolean => !FOR_CHATS.includes(name) && !isOutsideName(name);
 
 function listed({ gate, workspace }: Served): Tool[] {
   return gate

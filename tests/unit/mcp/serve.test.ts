@@ -56,7 +56,8 @@ test('an Off tool, a deny rule and the boundary hold, and Ask is refused with th
     },
   });
   expect(await s.names()).toEqual(expect.arrayContaining(['read_file', 'git_status']));
-  expect(await s.names()).not.toContain('delete_path');
+  for (const name of ['delete_path', 'search_tools', 'todo_write'])
+    expect(await s.names()).not.toContain(name);
   expect(await s.call('read_file', { path: 'a.txt' })).toMatchObject({ isError: false, text: 'old\n' });
   for (const [tool, args, reason] of [
     ['delete_path', { path: 'a.txt' }, 'delete_path is Off'],
