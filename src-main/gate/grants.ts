@@ -164,12 +164,15 @@ function* candidates(call: AskingCall): Generator<Grant> {
   const fewEnough = exact.length > 0 && exact.length <= MAX_RULES;
   const wholeTool: Rule = { action: 'allow', tool: tool.name };
 
-  yield {
-    scope: 'everywhere',
-    label: `Always allow ${tool.name}`,
-    saves: `Sets ${tool.name} to Full, in every workspace.`,
-    full: tool.name,
-  };
+  // A project's own tool exists nowhere else.
+  if (!tool.definition?.project) {
+    yield {
+      scope: 'everywhere',
+      label: `Always allow ${tool.name}`,
+      saves: `Sets ${tool.name} to Full, in every workspace.`,
+      full: tool.name,
+    };
+  }
   yield* folderGrants(call);
   if (fewEnough) {
     const saves = `Adds a rule that allows ${tool.name} for ${targets}, in this workspace.`;

@@ -35,7 +35,8 @@ const present = (json: Json): Json =>
   Object.fromEntries(Object.entries(json).filter(([, value]) => value !== undefined && value !== null));
 
 function inOurKeys(given: Json): Json {
-  const { oauth, timeout } = given;
+  const { oauth } = given;
+  const timeout = typeof given.timeout === 'string' ? Number(given.timeout) : given.timeout;
   const type = given.type ?? given.transport;
   const kind = typeof type === 'string' ? type.toLowerCase() : undefined;
   return present({
@@ -66,8 +67,9 @@ function toFound(givenName: string, given: unknown): Found {
 }
 
 function parseLeniently(text: string): Json {
-  // A README often gives just `"name": { … }`.
-  const whole = text.trimStart().startsWith('"') ? `{${text}\n}` : text;
+  // What is copied from a README often has its code fence, or is just `"name": { … }`.
+  const bare = text.replace(/^```\w*/gm, '');
+  const whole = bare.trimStart().startsWith('"') ? `{${bare}\n}` : bare;
   const errors: ParseError[] = [];
   const json: unknown = parse(whole, errors, { allowTrailingComma: true, allowEmptyContent: true }) ?? {};
   const [first] = errors;

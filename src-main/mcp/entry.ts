@@ -1,6 +1,6 @@
 // A server as configured, and how it is shown.
-import { passwordInUrl } from '#main/common/secret-names.ts';
-import { isSecretValue, type McpEntry } from '#main/store/mcp-settings.ts';
+import { looksSecret, passwordInUrl } from '#main/common/secret-names.ts';
+import type { McpEntry } from '#main/store/mcp-settings.ts';
 
 export const DEFAULT_TIMEOUT = 60;
 
@@ -40,8 +40,7 @@ export function targetOf({ command, args = [], url = '' }: McpEntry): string {
 
 /** Only a plain token is hidden: the user must see anything that could steer the program. */
 function shownValue(name: string, value: string): string {
-  const isToken =
-    isSecretValue(name, value) && /^(Bearer |Basic )?([\w.~+=-]+|\$\{secret:\w+\})$/.test(value);
+  const isToken = looksSecret(name) && /^(Bearer |Basic )?[\w.~+=-]+$/.test(value);
   return isToken || value.startsWith('${secret:') ? '(hidden)' : withoutPassword(value);
 }
 

@@ -59,7 +59,7 @@ function configFolder(): string {
 }
 
 /** The user's own files only. What a project holds would then run everywhere, so it must be named. */
-export function importSources(): ImportSource[] {
+function importSources(): ImportSource[] {
   return [
     { source: 'Claude Desktop', path: join(configFolder(), 'Claude', 'claude_desktop_config.json') },
     { source: 'Cursor', path: join(homedir(), '.cursor', 'mcp.json') },

@@ -22,7 +22,7 @@ import { unlessAborted } from '#main/common/abort.ts';
 import { messageOf } from '#main/common/errors.ts';
 import { TooLarge } from '#main/net/fetch.ts';
 import type { Json } from '#main/store/settings-text.ts';
-import { version } from '../../package.json';
+import about from '../../package.json' with { type: 'json' };
 import { Denied, NotRun } from './errors.ts';
 import type { Address, Command } from './launch.ts';
 import type { ServerLog } from './log.ts';
@@ -135,7 +135,10 @@ export class Session {
     signal.throwIfAborted();
     const host = this.#host;
     // No roots: a server such as server-filesystem would take them in place of the folders that the user gave it.
-    const client = new Client({ name: 'sluice', version }, { capabilities: { elicitation: { form: {} } } });
+    const client = new Client(
+      { name: 'sluice', version: about.version },
+      { capabilities: { elicitation: { form: {} } } },
+    );
     [this.#client, this.#transport] = [client, transport];
     client.setRequestHandler(ElicitRequestSchema, ({ params }, extra) =>
       host.elicit(params as ElicitRequestFormParams, extra.signal),

@@ -6,6 +6,7 @@ import { createServer, type IncomingHttpHeaders, type RequestListener } from 'no
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
+import { OAuth2Server } from 'oauth2-mock-server';
 
 export const packageScript = (name: string) =>
   join(import.meta.dirname, '../../node_modules/@modelcontextprotocol', name, 'dist/index.js');
@@ -90,4 +91,17 @@ export async function scriptedHttp(port = 0) {
     return json({ jsonrpc: '2.0', id, result: results[method] ?? {} }, { 'mcp-session-id': state.session });
   }, port);
   return Object.assign(state, server, { url: `${server.origin}/mcp` });
+}
+
+/** A server that wants a token, and the real OAuth server that it names for getting one. */
+export async function protectedHttp() {
+  const [oauth, remote] = [new OAuth2Server(), await scriptedHttp()];
+  await oauth.issuer.keys.generate('ES256');
+  await oauth.start(0, '127.0.0.1');
+  const issuer = (remote.issuer = oauth.issuer.url = `http://127.0.0.1:${oauth.address().port}`);
+  remote.refuse = ({ headers }) => (headers.authorization ? undefined : 401);
+  const close = async () => {
+    await Promise.all([remote.close(), oauth.stop()]);
+  };
+  return { oauth, remote, issuer, close };
 }

@@ -40,7 +40,10 @@ export async function everythingOver(transport: 'streamableHttp' | 'sse', port =
     stdio: ['ignore', 'ignore', 'pipe'],
   });
   const exited = once(child, 'exit');
-  const kill = async () => void (child.kill('SIGKILL'), await exited);
+  const kill = async () => {
+    child.kill('SIGKILL');
+    await exited;
+  };
   onTestFinished(kill);
   let said = '';
   child.stderr.on('data', (chunk) => (said += chunk));

@@ -8,7 +8,8 @@ Server.prototype.listen = function (port, ...rest) {
   this.once('listening', () => console.error(`On loopback: ${this.address().port}`));
   // Given a host, `listen` would finish only after a look-up, and these servers read their port at once.
   const { lookup } = dns;
-  dns.lookup = (address, _options, found) => found(null, [{ address, family: 4 }]);
+  dns.lookup = (address, options, found) =>
+    found ? found(null, [{ address, family: 4 }]) : options(null, address, 4);
   try {
     return listen.call(this, Number(port), '127.0.0.1', ...rest.filter((arg) => typeof arg === 'function'));
   } finally {

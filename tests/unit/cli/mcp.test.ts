@@ -1,11 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { OAuth2Server } from 'oauth2-mock-server';
 import { expect, onTestFinished, test } from 'vitest';
 import { treeOf } from '#main/shell/tree.ts';
 import { setUpCli } from '#tests/support/cli.ts';
 import { tempFolder } from '#tests/support/folders.ts';
-import { scriptedHttp, scriptedStdio, tool } from '#tests/support/mcp-servers.ts';
+import { protectedHttp, scriptedStdio, tool } from '#tests/support/mcp-servers.ts';
 import { visit } from '#tests/support/mcp.ts';
 
 test('add, list, test, call and remove, starting only the server that is needed', async () => {
@@ -99,12 +98,8 @@ test('accept shows a project’s command, and later what has changed in its tool
 });
 
 test('login prints the page to open, and connects afterwards', async () => {
-  const [oauth, remote] = [new OAuth2Server(), await scriptedHttp()];
-  await oauth.issuer.keys.generate('ES256');
-  await oauth.start(0, '127.0.0.1');
-  onTestFinished(async () => void (await Promise.all([remote.close(), oauth.stop()])));
-  remote.issuer = oauth.issuer.url = `http://127.0.0.1:${oauth.address().port}`;
-  remote.refuse = ({ headers }) => (headers.authorization ? undefined : 401);
+  const { remote, close } = await protectedHttp();
+  onTestFinished(close);
   const cli = setUpCli({
     tools: { mcp_servers: { s: { url: remote.url, oauth: { client_id: 'c', redirect_port: 0 } } } },
   });

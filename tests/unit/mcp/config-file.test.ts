@@ -15,6 +15,7 @@ test.each([
   ['comments, CRLF and trailing commas', `// mine\r\n{ "mcpServers": { /* one */ "files": ${ENTRY},\r\n}, }`],
   ['VS Code’s key', `{ "inputs": [], "servers": { "files": ${ENTRY} } }`],
   ['VS Code’s settings', `{ "editor.tabSize": 2, "mcp": { "servers": { "files": ${ENTRY} } } }`],
+  ['a code fence', `\`\`\`json\n${FILE}\n\`\`\`\n`],
   ['no wrapper', `{ "files": ${ENTRY} }`],
   ['a README’s fragment', `"files": ${ENTRY},`],
 ])('reads a file with %s', (_, content) => {
@@ -29,7 +30,7 @@ test('a file without servers has none', () => {
 test('takes other programs’ names and keys, and says what it cannot use', () => {
   const servers = {
     'Brave Search': { serverUrl: 'https://example.com', type: 'streamableHttp', disabled: true, env: null },
-    'a__b.c': { command: 'x', timeout: 60_000, envFile: '.env', preset: 'github', autoApprove: ['all'] },
+    'a__b.c': { command: 'x', timeout: '60000', envFile: '.env', preset: 'github', autoApprove: ['all'] },
     socket: { type: 'ws', url: 'https://example.com' },
     both: { command: 'x', url: 'https://example.com' },
     text: 'npx x',

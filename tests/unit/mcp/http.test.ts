@@ -69,7 +69,7 @@ test('a server that is down at first is found when it comes up', async () => {
 test('a redirect to another origin does not carry the headers there', async () => {
   const other = await scriptedHttp();
   const front = await listen((_, response) => response.writeHead(307, { location: other.url }).end());
-  onTestFinished(async () => void (await Promise.all([other.close(), front.close()])));
+  for (const { close } of [other, front]) onTestFinished(close);
   const core = await startWithServers({ s: { url: front.origin, headers: { 'X-Api-Key': 'abcdef123' } } });
   expect(core.server('s')).toMatchObject({ status: 'failed', problem: expect.stringMatching(/redirect/i) });
   expect(other.heard).toEqual([]);

@@ -1,7 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { OAuth2Server } from 'oauth2-mock-server';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { createCore } from '#main/core.ts';
 import { Turn } from '#main/gate/turn.ts';
@@ -9,15 +8,13 @@ import { checkDiscovered } from '#main/mcp/auth/sign-in.ts';
 import { githubEntry } from '#main/mcp/github.ts';
 import type { SignInStep } from '#preload/mcp.ts';
 import { tempFolder } from '#tests/support/folders.ts';
-import { listen, scriptedHttp, scriptedStdio } from '#tests/support/mcp-servers.ts';
+import { listen, protectedHttp, scriptedHttp, scriptedStdio } from '#tests/support/mcp-servers.ts';
 import { startWithServers, visit } from '#tests/support/mcp.ts';
 
 /** A real OAuth server whose refresh tokens work once, and an MCP server that takes only its latest token. */
 async function setUp({ explicit = false, keys = {} } = {}) {
-  const oauth = new OAuth2Server();
-  await oauth.issuer.keys.generate('ES256');
-  await oauth.start(0, '127.0.0.1');
-  const issuer = (oauth.issuer.url = `http://127.0.0.1:${oauth.address().port}`);
+  const { oauth, remote, issuer, close } = await protectedHttp();
+  onTestFinished(close);
   const issued = { access: '', refresh: '', requests: [] as Record<string, string>[], failWith: 0 };
   oauth.service.on('beforeResponse', (response, { body }) => {
     issued.requests.push(body);
@@ -26,8 +23,6 @@ async function setUp({ explicit = false, keys = {} } = {}) {
     else if (isSpent) Object.assign(response, { statusCode: 400, body: { error: 'invalid_grant' } });
     else Object.assign(issued, { access: response.body.access_token, refresh: response.body.refresh_token });
   });
-  const remote = await scriptedHttp();
-  onTestFinished(async () => void (await Promise.all([remote.close(), oauth.stop()])));
   remote.issuer = explicit ? undefined : issuer;
   remote.refuse = ({ headers }) => (headers.authorization === `Bearer ${issued.access}` ? undefined : 401);
   const urls = explicit ? { auth_url: `${issuer}/authorize`, token_url: `${issuer}/token` } : {};

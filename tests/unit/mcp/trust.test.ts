@@ -44,9 +44,9 @@ describe('a project’s .mcp.json', () => {
     expect((await core.call(WORK)).status).toBe('ok');
     expect(heard('start')).toMatchObject([{ cwd: core.workspace }]);
 
-    writeProject(core.workspace, { ...entry, env: { NODE_OPTIONS: '--no-warnings', API_TOKEN: 'abc123' } });
+    writeProject(core.workspace, { ...entry, env: { BASH_ENV: 'sk-script', API_TOKEN: 'abc123' } });
     await expect.poll(() => core.server('s')).toMatchObject({ status: 'unaccepted', changed: true });
-    expect(core.server('s').details).toEqual(['NODE_OPTIONS=--no-warnings', 'API_TOKEN=(hidden)']);
+    expect(core.server('s').details).toEqual(['BASH_ENV=sk-script', 'API_TOKEN=(hidden)']);
     expect(JSON.stringify(core.server('s'))).not.toContain('abc123');
     expect(() => core.mcp.accept(core.workspace, 's', digest)).toThrow('changed again');
     expect([core.toolNames(), heard('start').length]).toEqual([[], 1]);
@@ -93,23 +93,9 @@ describe('a project’s .mcp.json', () => {
     const calling = core.call(WORK, {}, { workspace: second.workspace });
     const approval = await core.nextApproval();
     expect(approval.prompt.reason).toBe(`${WORK} was allowed for another server called s`);
-    await approval.answer({ choice: 'always', scope: 'everywhere' });
+    expect(approval.prompt.grants.map(({ scope }) => scope)).toEqual(['workspace']);
+    await approval.answer({ choice: 'always', scope: 'workspace' });
     expect([(await calling).status, await decision(core, second.workspace)]).toEqual(['ok', 'allow']);
-  });
-
-  test('an "always" goes to the project that asked, though another is loaded', async () => {
-    const core = await startWithServers({}, { tools: {} });
-    const [first, second] = [await openProject(core), await openProject(core)];
-    core.gate.permissions.changed.on(() =>
-      core.gate.permissions.pins.review(core.gate.registry.allIn(first.workspace)),
-    );
-    const calling = core.call(WORK, {}, { workspace: second.workspace });
-    await (await core.nextApproval()).answer({ choice: 'always', scope: 'everywhere' });
-    await calling;
-    expect([await decision(core, first.workspace), await decision(core, second.workspace)]).toEqual([
-      'ask',
-      'allow',
-    ]);
   });
 });
 
