@@ -14,6 +14,12 @@ export interface Page {
   serial: number;
 }
 
+export interface Opening {
+  url: URL;
+  /** The model made it up. */
+  invented: boolean;
+}
+
 export interface PageElement {
   ref: string;
   /** As a snapshot gives it: `button "Sign up"`. */
@@ -67,7 +73,7 @@ export interface Browser {
   /** Starts loading a URL that the call has planned, and drives the tab from there. */
   open<Value>(
     chatId: string,
-    url: URL,
+    opening: Opening,
     driver: Driver,
     work: Work<Value>,
   ): Promise<Aftermath & { value: Value }>;

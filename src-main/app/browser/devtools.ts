@@ -17,17 +17,19 @@ const GUARDS: [string, object?][] = [
   ['Runtime.runIfWaitingForDebugger'],
 ];
 
-export async function attach({ debugger: link }: WebContents, journal: Journal): Promise<void> {
+export async function attach(contents: WebContents, journal: Journal): Promise<void> {
+  const link = contents.debugger;
   const guard = (sessionId?: string): Promise<unknown>[] =>
-    GUARDS.map(([method, params]) => link.sendCommand(method, params, sessionId));
+    GUARDS.map(([method, params = {}]) => link.sendCommand(method, params, sessionId));
   link.attach();
   link.on('message', (_event, method, params: Record<string, string>) => {
-    // Workers come this way too, and know no pages.
-    if (method === 'Target.attachedToTarget') void Promise.allSettled(guard(params.sessionId));
+    // Not at once: Chromium starts to hold the frame only after this event. Workers refuse the page's commands.
+    if (method === 'Target.attachedToTarget')
+      setImmediate(() => contents.isDestroyed() || void Promise.allSettled(guard(params.sessionId)));
     if (method === 'Page.fileChooserOpened') journal.block('a file chooser', 'The browser uploads no files.');
     if (method === 'Page.javascriptDialogOpening' && params.type !== 'beforeunload')
       journal.add(`Dialog (${params.type}), dismissed: ${params.message}`);
   });
-  // The page behaves as if it had the keyboard, which stays with the user.
+  // The page behaves as if it had the keyboard, which stays with the user. It also keeps painting while hidden.
   await Promise.all([...guard(), link.sendCommand('Emulation.setFocusEmulationEnabled', { enabled: true })]);
 }

@@ -1,5 +1,4 @@
 // Snapshots of one document, and the references that they give out.
-import { count } from '#main/common/words.ts';
 import type { Outline, PageElement } from '#main/gate/browser.ts';
 import type { Send } from './devtools.ts';
 import { labelOf, outline, takesText, type AxNode } from './outline.ts';
@@ -14,12 +13,40 @@ interface FrameTree {
   childFrames?: FrameTree[];
 }
 
-/** The tree arrives in one piece, which the main thread has to parse. */
-const MAX_ELEMENTS = 10_000;
+interface Room {
+  frames: number;
+  nodes: number;
+}
+
+/** Of those that hold others. */
+const MAX_NODES = 5000;
+const AT_ONCE = 16;
 const MAX_FRAMES = 10;
 
 /** Shared by all tabs, so that an old reference can never name a new element. */
 let lastRef = 0;
+
+/** A few nodes at a time, from the top of the page: the whole tree in one reply would block the main thread. */
+async function walk(send: Send, frameId: string, room: Room): Promise<AxNode[]> {
+  const { node: root } = await send<{ node: AxNode }>('Accessibility.getRootAXNode', { frameId });
+  const found = [root];
+  const childrenOf = ({ nodeId: id }: AxNode): Promise<AxNode[]> =>
+    send<{ nodes: AxNode[] }>('Accessibility.getChildAXNodes', { id, frameId }).then(
+      ({ nodes }) => nodes,
+      // The node went away meanwhile.
+      () => [],
+    );
+  // A reply also holds what is below ignored nodes.
+  const hasMore = ({ ignored, role, childIds = [] }: AxNode): boolean =>
+    !ignored && role?.value !== 'StaticText' && childIds.length > 0;
+  for (let waiting = [root]; waiting.length > 0 && room.nodes > 0;) {
+    const children = (await Promise.all(waiting.slice(0, AT_ONCE).map(childrenOf))).flat();
+    for (const child of children) found.push(child);
+    room.nodes -= Math.min(waiting.length, AT_ONCE);
+    waiting = [...children.filter(hasMore), ...waiting.slice(AT_ONCE)];
+  }
+  return found;
+}
 
 export class Elements {
   readonly #byRef = new Map<string, Located>();
@@ -51,24 +78,19 @@ export class Elements {
   }
 
   async snapshot(send: Send): Promise<Outline> {
-    const { result } = await send<{ result: { value: number } }>('Runtime.evaluate', {
-      expression: 'document.getElementsByTagName("*").length',
-    });
-    if (result.value > MAX_ELEMENTS)
-      return {
-        lines: [`(Over ${count(MAX_ELEMENTS, 'element')}, too many for a snapshot. Use browser_evaluate.)`],
-      };
     const { frameTree } = await send<{ frameTree: FrameTree }>('Page.getFrameTree');
     const previous = this.#lines;
-    this.#lines = await this.#read(send, frameTree, { frames: MAX_FRAMES });
-    return { lines: this.#lines.length > 0 ? this.#lines : ['(The page is empty.)'], previous };
+    const room = { frames: MAX_FRAMES, nodes: MAX_NODES };
+    await send('Accessibility.enable');
+    // While it is on, each change to the page is sent here.
+    const lines = await this.#read(send, frameTree, room).finally(() => send('Accessibility.disable'));
+    if (lines.length === 0) lines.push('(The page is empty.)');
+    if (room.nodes <= 0) lines.push('(The page goes on, too long for a snapshot. Use browser_evaluate.)');
+    this.#lines = lines;
+    return { lines, previous };
   }
 
-  async #read(
-    send: Send,
-    { frame, childFrames = [] }: FrameTree,
-    room: { frames: number },
-  ): Promise<string[]> {
+  async #read(send: Send, { frame, childFrames = [] }: FrameTree, room: Room): Promise<string[]> {
     const frames = new Map<number | undefined, string[]>();
     for (const child of childFrames) {
       if (room.frames-- <= 0) break;
@@ -79,8 +101,7 @@ export class Elements {
         // The frame went away meanwhile.
       }
     }
-    const { nodes } = await send<{ nodes: AxNode[] }>('Accessibility.getFullAXTree', { frameId: frame.id });
-    return outline(nodes, {
+    return outline(await walk(send, frame.id, room), {
       refOf: (node) => this.#refOf(node, frame.id),
       frameOf: (node) => frames.get(node.backendDOMNodeId),
     });

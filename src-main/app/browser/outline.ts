@@ -34,6 +34,8 @@ const STATES = new Set([
   'invalid',
   'level',
 ]);
+/** Their parts are Chromium's own, and one opens a window of the system's. */
+const PICKERS = /^(Date|DateTime|InputTime|ColorWell)$/;
 const MAX_DEPTH = 500;
 
 const textOf = (value: Value | undefined): string =>
@@ -96,7 +98,7 @@ export function outline(nodes: AxNode[], { refOf, frameOf }: Sources): string[] 
     const line = [labelOf(node), ...(hasRef ? [`[${refOf(node)}]`] : []), ...statesOf(node)].join(' ');
     const content = role.startsWith('Iframe')
       ? (frameOf(node) ?? ['(from another site: open its address to read it)'])
-      : propertyOf(node, 'editable') === 'plaintext'
+      : propertyOf(node, 'editable') === 'plaintext' || PICKERS.test(role)
         ? []
         : inside(name);
     return [line, ...content.map((inner) => `  ${inner}`)];

@@ -2,7 +2,16 @@
 import { setTimeout } from 'node:timers/promises';
 import type { BrowserWindow } from 'electron';
 import { inTurns, unlessAborted } from '#main/common/abort.ts';
-import type { Aftermath, BrowserTab, Controls, Driver, Page, PageElement, Work } from '#main/gate/browser.ts';
+import type {
+  Aftermath,
+  BrowserTab,
+  Controls,
+  Driver,
+  Opening,
+  Page,
+  PageElement,
+  Work,
+} from '#main/gate/browser.ts';
 import { UntrustedError } from '#main/gate/fence.ts';
 import type { TabState } from '#preload/browser.ts';
 import { attach, type Send } from './devtools.ts';
@@ -18,6 +27,7 @@ const LOOK_EVERY_MS = 40;
 const MAX_LOADING_SECONDS = 15;
 const MAX_REQUESTS_SECONDS = 3;
 const ABORTED = -3;
+const NEXT_FRAME = 'new Promise((painted) => requestAnimationFrame(painted))';
 
 let lastSerial = 0;
 
@@ -77,16 +87,16 @@ export class Tab implements BrowserTab {
   }
 
   open<Value>(
-    url: URL,
+    opening: Opening,
     local: boolean,
     driver: Driver,
     work: Work<Value>,
   ): Promise<Aftermath & { value: Value }> {
     return this.drive(driver, async (controls) => {
-      this.network.traffic.open(url, local, driver);
+      this.network.traffic.open(opening, local, driver);
       this.#elements.forgetLines();
       // How it ends is told by the events.
-      this.view.contents.loadURL(url.href).catch(() => {});
+      this.view.contents.loadURL(opening.url.href).catch(() => {});
       return work(controls);
     });
   }
@@ -97,7 +107,6 @@ export class Tab implements BrowserTab {
     return this.#inTurn(async () => {
       await unlessAborted(this.#ready, signal);
       this.#turnedBack = undefined;
-      this.view.isDriven = true;
       traffic.attach(driver);
       try {
         const value = await work(this.#controls({ ...driver, signal }));
@@ -106,7 +115,6 @@ export class Tab implements BrowserTab {
         return { value, page: this.page, events: this.#journal.take(), mayEcho };
       } finally {
         if (driver.signal.aborted) this.#interrupt();
-        this.view.isDriven = false;
         await unlessAborted(traffic.detach(), driver.signal);
       }
     }, signal);
@@ -146,11 +154,8 @@ export class Tab implements BrowserTab {
         return evaluate(send, script, maxChars);
       },
       screenshot: async () => {
-        const { data } = await send<{ data: string }>('Page.captureScreenshot', {
-          format: 'jpeg',
-          quality: 85,
-        });
-        return { mediaType: 'image/jpeg', data };
+        await send('Runtime.evaluate', { expression: NEXT_FRAME, awaitPromise: true });
+        return unlessAborted(this.view.capture(), driver.signal);
       },
       settle: () => this.#settle(driver, began),
     };

@@ -1,6 +1,6 @@
 import type { BrowserWindow, Rectangle } from 'electron';
 import { Emitter } from '#main/common/emitter.ts';
-import type { Aftermath, Browser, Driver, Work } from '#main/gate/browser.ts';
+import type { Aftermath, Browser, Driver, Opening, Work } from '#main/gate/browser.ts';
 import { isLocalHost } from '#main/net/addresses.ts';
 import type { Tab } from './tab.ts';
 
@@ -26,10 +26,11 @@ export class Tabs implements Browser {
 
   async open<Value>(
     chatId: string,
-    url: URL,
+    opening: Opening,
     driver: Driver,
     work: Work<Value>,
   ): Promise<Aftermath & { value: Value }> {
+    const { url } = opening;
     const { addresses } = await driver.reach(url, { resolvesItself: true });
     const local = [url.hostname, ...addresses.map(({ address }) => address)].some(isLocalHost);
     const { Tab } = await import('./tab.ts');
@@ -47,7 +48,7 @@ export class Tabs implements Browser {
     for (const oldest of [...this.#tabs.keys()].slice(0, -MAX_TABS)) this.close(oldest);
     this.place(this.#shown);
     this.changed.emit();
-    return tab.open(url, local, driver, work);
+    return tab.open(opening, local, driver, work);
   }
 
   close(chatId: string): boolean {

@@ -1,5 +1,5 @@
 // Decides where one tab may connect. Pages ask for things at any time, but only a running call can ask the user.
-import type { Driver } from '#main/gate/browser.ts';
+import type { Driver, Opening } from '#main/gate/browser.ts';
 import { UntrustedError } from '#main/gate/fence.ts';
 import { effectOf } from '#main/gate/hosts.ts';
 import { destinationOf, findRoute, type Destination } from '#main/net/route.ts';
@@ -18,6 +18,8 @@ export class Traffic {
   /** The tab has shown a page of this machine or a private network, which the model may have written. */
   hasBeenLocal = false;
   #isScripted = false;
+  /** An open redirect would carry a made-up URL's cargo on from a host that a rule allows. */
+  #opensInvented = false;
   #rulingOn: Driver['rulingOn'] | undefined;
   #call: { driver: Driver; asked: Map<string, Promise<unknown>> } | undefined;
   readonly #passed = new Set<string>();
@@ -41,9 +43,11 @@ export class Traffic {
   }
 
   /** For a URL that `browser_open` was allowed. That tool's rules then hold for all that the tab requests. */
-  open(url: URL, local: boolean, { rulingOn }: Driver): void {
+  open({ url, invented }: Opening, local: boolean, { rulingOn }: Driver): void {
     this.#rulingOn = rulingOn;
     this.#declined.clear();
+    this.#opensInvented = invented;
+    if (invented && !this.isSteered) this.#keepOnly(url);
     this.#pass({ ...destinationOf(url), local });
     this.hasBeenLocal ||= local;
   }
@@ -62,6 +66,7 @@ export class Traffic {
   async detach(): Promise<void> {
     const asked = [...(this.#call?.asked.values() ?? [])];
     this.#call = undefined;
+    this.#opensInvented = false;
     await Promise.allSettled(asked);
   }
 
@@ -74,7 +79,7 @@ export class Traffic {
   /** Throws to refuse. */
   async admit(url: URL, kind: RequestKind): Promise<void> {
     const destination = destinationOf(url);
-    if (this.#passed.has(keyOf(destination))) this.#rule(url, destination);
+    if (this.#passed.has(keyOf(destination))) this.#rule(url, destination, kind);
     else {
       let { local } = destination;
       const permit = (found: Destination): Promise<void> => {
@@ -90,14 +95,15 @@ export class Traffic {
   }
 
   /** Read at each request, so that a new deny rule, or turning the tool Off, stops a page that is open. */
-  #rule(url: URL, destination: Destination): ReturnType<Driver['rulingOn']> {
-    const ruling = this.#rulingOn?.(effectOf(url, destination, this.isSteered));
+  #rule(url: URL, destination: Destination, kind: RequestKind): ReturnType<Driver['rulingOn']> {
+    const invented = this.isSteered || (this.#opensInvented && kind === 'page');
+    const ruling = this.#rulingOn?.(effectOf(url, destination, invented));
     if (!ruling || ruling.verdict === 'deny') throw refusal(ruling?.reason ?? 'No page is open.');
     return ruling;
   }
 
   async #permit(url: URL, destination: Destination, kind: RequestKind): Promise<void> {
-    const { verdict, concerns, reason } = this.#rule(url, destination);
+    const { verdict, concerns, reason } = this.#rule(url, destination, kind);
     if (destination.local && kind === 'resource' && !this.hasBeenLocal)
       throw refusal('A public page may not reach this machine or a private network.');
     // A page's parts come with the page, whatever the level. Leaving it for another host is a step of its own.

@@ -6,6 +6,7 @@ import {
   type Session,
   type WebContents,
 } from 'electron';
+import type { ResultImage } from '#preload/calls.ts';
 import type { Journal } from './journal.ts';
 import { isWeb } from './network.ts';
 
@@ -14,8 +15,6 @@ const UNSEEN = { x: 0, y: 0, width: 1024, height: 768 };
 
 export class View {
   readonly contents: WebContents;
-  /** While a call drives the page, its clicks are not the user's. */
-  isDriven = false;
   readonly #window: BrowserWindow;
   readonly #view: WebContentsView;
   #isShown = false;
@@ -31,15 +30,15 @@ export class View {
         spellcheck: false,
         disableDialogs: true,
         focusOnNavigation: false,
-        backgroundThrottling: false,
       },
     });
     this.contents = this.#view.webContents;
+    // In this order, or the page has no size until it is first shown.
+    window.contentView.addChildView(this.#view);
     this.#view.setBounds(UNSEEN);
     this.#view.setVisible(false);
-    window.contentView.addChildView(this.#view);
     this.#confine(journal);
-    this.contents.on('focus', () => (this.isDriven || !this.#isShown) && this.#returnKeyboard());
+    this.contents.on('focus', () => this.#isShown || this.#returnKeyboard());
     this.contents.on('before-input-event', (_event, { key }) => key === 'F6' && this.#returnKeyboard());
   }
 
@@ -48,6 +47,12 @@ export class View {
     if (bounds) this.#view.setBounds(bounds);
     else if (this.contents.isFocused()) this.#returnKeyboard();
     this.#view.setVisible(this.#isShown);
+  }
+
+  /** In CSS pixels. The protocol's own screenshot waits for ever on a hidden view. */
+  async capture(): Promise<ResultImage> {
+    const picture = (await this.contents.capturePage()).resize({ width: this.#view.getBounds().width });
+    return { mediaType: 'image/jpeg', data: picture.toJPEG(85).toString('base64') };
   }
 
   close(): void {

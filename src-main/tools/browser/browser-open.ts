@@ -26,17 +26,18 @@ export const browserOpen = defineTool({
   plan(args, context) {
     const url = addressOf(args.url);
     const [browser, chatId] = browserFor(context, context.chatId);
+    const effect = contacts(url, context);
     return {
       action: { verb: 'Open', past: 'Opened', subject: url.href },
-      effects: [contacts(url, context)],
+      effects: [effect],
       wording: { outlook: 'the page’s scripts will run in the built-in browser' },
       waitsForEarlier: true,
       browser,
       chatId,
-      url,
+      opening: { url, invented: effect.invented },
     };
   },
 
-  run: async ({ browser, chatId, url }, context) =>
-    reportChanges(await browser.open(chatId, url, context, lookAfterwards)),
+  run: async ({ browser, chatId, opening }, context) =>
+    reportChanges(await browser.open(chatId, opening, context, lookAfterwards)),
 });

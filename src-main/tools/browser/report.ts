@@ -32,7 +32,7 @@ export function changesIn({ lines, previous }: Outline): string[] {
   if (!previous) return lines;
   const [added, removed] = [without(lines, previous), without(previous, lines)];
   if (added.length + removed.length === 0) return ['The snapshot has not changed.'];
-  if (added.length + removed.length > lines.length) return lines;
+  if (added.length === lines.length || removed.length > lines.length) return lines;
   const marked = (mark: string, some: string[]): string[] => some.map((line) => `${mark} ${line.trim()}`);
   return ['Changes to the snapshot:', ...marked('+', added), ...marked('-', removed)];
 }
