@@ -15,7 +15,7 @@ export const CACHE = '/run/sluice-cache';
 /** On NixOS every program is found through this. */
 const NIX_SYSTEM = '/run/current-system';
 
-export interface Layout {
+interface Layout {
   confinement: Confinement;
   sluiceHome: string;
   folders: PrivateFolders;
@@ -24,7 +24,7 @@ export interface Layout {
   overlay?: string[];
 }
 
-interface Mount {
+export interface Mount {
   path: string;
   /** Bubblewrap's arguments, which the path follows. */
   args: string[];
@@ -84,7 +84,7 @@ function stemsInTmp(paths: string[]): string[] {
 }
 
 /** Of two at one path, the later ends up on top. */
-function mountsOf({ confinement, sluiceHome, folders, env, overlay }: Layout): Mount[] {
+function wantedMounts({ confinement, sluiceHome, folders, env, overlay }: Layout): Mount[] {
   const { workspace } = confinement;
   const temporary = temporaryFolders();
   const view = viewOf(confinement, { sluiceHome, env, temporary });
@@ -108,7 +108,8 @@ function mountsOf({ confinement, sluiceHome, folders, env, overlay }: Layout): M
 }
 
 /** Parents first, and without masks for what is out of sight already. */
-function arranged(mounts: Mount[]): Mount[] {
+export function mountsOf(layout: Layout): Mount[] {
+  const mounts = wantedMounts(layout);
   const placed: Mount[] = [];
   for (const mount of mounts.toSorted((one, other) => one.path.length - other.path.length)) {
     const around = placed.findLast(({ path }) => isInside(path, mount.path));
@@ -117,9 +118,15 @@ function arranged(mounts: Mount[]): Mount[] {
   return placed;
 }
 
+/** Changes when the path is replaced, which takes a mount off it. An inode's number alone is soon used again. */
+export function stampOf({ path, args, showsHost, isMask }: Mount): string {
+  const stats = showsHost || isMask ? peek(path) : undefined;
+  // Commands work in a writable folder, so its change time moves all along.
+  return `${stats?.ino} ${args.includes('--bind-fd') ? stats?.birthtimeMs : stats?.ctimeMs}`;
+}
+
 /** Bubblewrap's arguments, and the descriptors that they refer to from `firstFd` on, for the caller to close. */
-export function mountArguments(layout: Layout, firstFd: number): { args: string[]; fds: number[] } {
-  const mounts = arranged(mountsOf(layout));
+export function mountArguments(mounts: Mount[], firstFd: number): { args: string[]; fds: number[] } {
   const args = ['--ro-bind', '/', '/', '--dev', '/dev', '--proc', '/proc'];
   const fds: number[] = [];
   try {

@@ -1,7 +1,10 @@
 import { once } from 'node:events';
-import { chmodSync, existsSync, linkSync, readdirSync, readFileSync } from 'node:fs';
+import { chmodSync, existsSync, linkSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { setTimeout } from 'node:timers/promises';
+import * as fc from 'fast-check';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { Gate } from '#main/gate/gate.ts';
 import { Turn } from '#main/gate/turn.ts';
@@ -10,8 +13,8 @@ import { Shell } from '#main/shell/shell.ts';
 import { builtInTools } from '#main/tools/index.ts';
 import { ALL_FULL } from '#tests/support/core.ts';
 import { snapshot, writeTree } from '#tests/support/folders.ts';
-import { startHostServer, startShell } from '#tests/support/shell.ts';
-import { fakeHome, gitIn } from './places.ts';
+import { isRunning, startHostServer, startShell } from '#tests/support/shell.ts';
+import { confinedTo, fakeHome, gitIn } from './places.ts';
 
 describe('a script in the sandbox', () => {
   test('cannot write outside, read the settings or reach a server', async () => {
@@ -102,6 +105,41 @@ describe('a script in the sandbox', () => {
     const before = snapshot(s.workspace);
     expect((await s.run('sh try.sh')).output).toContain('outside_sandbox: true');
     expect(snapshot(s.workspace)).toEqual(before);
+  });
+
+  test('is held back from files that the user has replaced since the last command', async () => {
+    const files = { '.gitignore': '.env', '.env': 'PRIVATE', '.husky/pre-commit': 'old' };
+    const s = startShell({ files: { ...files, 'try.sh': 'cat .env; echo new > .husky/pre-commit' } });
+    for (const name of ['.env', '.husky']) {
+      await s.run('true');
+      await expect.poll(() => isRunning(s.workspace)).toBe(true);
+      // The sandbox that now waits for the next command must have its mounts in place.
+      await setTimeout(200);
+      rmSync(s.path(name), { recursive: true });
+      writeTree(
+        s.workspace,
+        Object.fromEntries(Object.entries(files).filter(([path]) => path.startsWith(name))),
+      );
+      expect(await s.printed('sh try.sh')).toMatch(/^try.sh.*Read-only file system$/);
+    }
+    await s.shell.close();
+    await expect.poll(() => isRunning(s.workspace)).toBe(false);
+  });
+
+  test('gets its arguments letter for letter', async () => {
+    const s = startShell();
+    const letter = fc.oneof(
+      fc.constantFrom(...'\'"\\\n\t $`*;Áā'.split('')),
+      fc.string({ unit: 'grapheme', minLength: 1, maxLength: 1 }),
+    );
+    await fc.assert(
+      fc.asyncProperty(fc.array(fc.string({ unit: letter }), { minLength: 1 }), async (words) => {
+        const program = { argv: ['printf', '%s\\0', ...words], cwd: s.workspace, env: {}, merged: true };
+        const { stdout } = await s.shell.launch(program, confinedTo(s.workspace));
+        expect((await text(stdout)).split('\0')).toEqual([...words, '']);
+      }),
+      { seed: 5, numRuns: 30 },
+    );
   });
 
   test('changes nothing in Plan mode, even with the sandbox turned off', async () => {

@@ -90,8 +90,10 @@ test('the profile grants what the confinement does', async () => {
   expect(profile).not.toMatch(/unix-socket|AF_UNIX/);
 
   const planning = await run('true', { ...confinement, writable: [], seesUserFolders: true });
-  const names = [`${app}/src/a`, 'code/other/a', 'Library/Keychains/login'];
-  expect(names.map((name) => accessTo(planning.allows, join(home, name)))).toEqual(['r-', 'r-', '--']);
+  const names = [`${app}/src/a`, 'Library/Keychains/login'];
+  expect(names.map((name) => accessTo(planning.allows, join(home, name)))).toEqual(['r-', '--']);
+  const cover = `(subpath "${home}/Library")`;
+  expect([profile, planning.profile].map((each) => each.includes(cover))).toEqual([true, false]);
 });
 
 test('the home folder as the workspace opens neither credentials nor Sluice’s home', async () => {
