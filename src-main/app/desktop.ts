@@ -2,13 +2,14 @@
 import { app, dialog, nativeTheme, type BrowserWindow } from 'electron';
 import { messageOf } from '#main/common/errors.ts';
 import { createCore } from '#main/core.ts';
-import { useSystemProxy } from '#main/net/user-proxy.ts';
+import { followSystemProxy } from '#main/net/user-proxy.ts';
 import { Terminals } from '#main/shell/terminals.ts';
 import { EVENT_CHANNEL, type AppEvent } from '#preload/bridge.ts';
 import { drawAttention } from './attention.ts';
 import { Tabs } from './browser/tabs.ts';
 import { installMenu } from './menu.ts';
 import { OpenWorkspace } from './open-workspace.ts';
+import { Outbox } from './outbox.ts';
 import { PromptQueue } from './prompt-queue.ts';
 import { dispatch, type Routes } from './route.ts';
 import { activityRoutes } from './routes/activity.ts';
@@ -34,7 +35,7 @@ export interface Desktop {
 
 export function startDesktop(window: BrowserWindow, home: string, folder: string | undefined): Desktop {
   const { session } = window.webContents;
-  useSystemProxy((url) => session.resolveProxy(url));
+  followSystemProxy((url) => session.resolveProxy(url));
   const prompts = new PromptQueue();
   const browser = new Tabs(window);
   const core = createCore({ home, approver: prompts, browser, loadStore: () => import('electron-store') });
@@ -50,9 +51,10 @@ export function startDesktop(window: BrowserWindow, home: string, folder: string
   };
   if (folder) openFolder(folder);
 
-  const send = (event: AppEvent): void => {
+  const outbox = new Outbox((event) => {
     if (!window.isDestroyed()) window.webContents.send(EVENT_CHANNEL, event);
-  };
+  });
+  const send = (event: AppEvent): void => outbox.send(event);
   const applyTheme = (): void => void (nativeTheme.themeSource = settings.read().values.theme);
   applyTheme();
   settings.changed.on(applyTheme);
@@ -96,5 +98,10 @@ export function startDesktop(window: BrowserWindow, home: string, folder: string
     ...shellRoutes(scope),
     ...terminalRoutes(scope, terminals),
   };
-  return { handle: (name, payload) => dispatch(routes, name, payload), openFolder };
+  const handle = async (name: unknown, payload: unknown): Promise<unknown> => {
+    const value = await dispatch(routes, name, payload);
+    outbox.flush();
+    return value;
+  };
+  return { handle, openFolder };
 }

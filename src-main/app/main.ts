@@ -1,4 +1,5 @@
 // Opens the window first and loads the core meanwhile, so that neither waits for the other.
+import { enableCompileCache } from 'node:module';
 import { join, resolve } from 'node:path';
 import { app, dialog, Menu } from 'electron';
 import { messageOf } from '#main/common/errors.ts';
@@ -18,6 +19,7 @@ function requestedFolder(): string | undefined {
 async function start(): Promise<void> {
   const home = openHome();
   app.setPath('userData', join(home, 'electron'));
+  enableCompileCache(join(home, 'electron', 'compiled'));
   const folder = requestedFolder();
   // The lock lives in userData, so each home has one instance of its own.
   if (!app.requestSingleInstanceLock({ folder })) return app.exit();

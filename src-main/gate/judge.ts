@@ -79,6 +79,11 @@ export class Judge {
 
   /** Decides on the settings of this moment. */
   effects(tool: GatedTool, effects: readonly Effect[], turn: Turn, callsThisTurn: number): Judgement {
+    const { policy, context } = this.#circumstances(tool, turn, callsThisTurn);
+    return { tool, effects, policy, context, ruling: decide(tool, effects, policy, context) };
+  }
+
+  #circumstances(tool: GatedTool, turn: Turn, callsThisTurn: number): Pick<Judgement, 'policy' | 'context'> {
     const { workspace, chatId } = turn.origin;
     const policy = this.#permissions.policyFor(workspace, chatId);
     const context = {
@@ -90,7 +95,7 @@ export class Judge {
       untrusted: this.#provenance.isUntrusted(turn),
       drift: this.#permissions.pins.review([tool]).get(tool.name),
     };
-    return { tool, effects, policy, context, ruling: decide(tool, effects, policy, context) };
+    return { policy, context };
   }
 
   /** For a call that is waiting, whose tool may have gone meanwhile. */
@@ -115,13 +120,13 @@ export class Judge {
     };
 
     // A tool that is Off runs none of its code, and says so whatever the arguments.
-    const { policy, context } = this.effects(tool, [], turn, callsThisTurn);
+    const { policy, context } = this.#circumstances(tool, turn, callsThisTurn);
     const barred = decideTool(tool, policy);
     if (barred) return unplanned(barred);
     const args = parseArguments(tool, request.args);
     let lastPath: string | undefined;
     try {
-      const plan = await tool.plan(args, {
+      const planning = tool.plan(args, {
         ...this.#facilities,
         workspace,
         artifacts: context.artifacts,
@@ -134,7 +139,11 @@ export class Judge {
           placeCommand(parts, wantsOut, { tool, policy, context }, this.#facilities.shell),
         locate: (path, options) => locate(workspace, (lastPath = path), options),
       });
-      return { ...this.effects(tool, plan.effects, turn, callsThisTurn), tool, args, plan };
+      const plan = planning instanceof Promise ? await planning : planning;
+      // The settings can have changed only if planning took time.
+      const now = plan === planning ? { policy, context } : this.#circumstances(tool, turn, callsThisTurn);
+      const { effects } = plan;
+      return { ...now, tool, args, plan, effects, ruling: decide(tool, effects, now.policy, now.context) };
     } catch (error) {
       if (error instanceof UnsafePath) return unplanned(unsafe(error), lastPath && shorten(lastPath, 200));
       throw error;

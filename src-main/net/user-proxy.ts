@@ -9,7 +9,7 @@ const SCHEMES: Record<string, string> = { PROXY: 'http', HTTPS: 'https', SOCKS5:
 let systemProxy: SystemProxy | undefined;
 
 /** Only the window can read the system's setting. The variables go before it. */
-export function useSystemProxy(resolve: SystemProxy | undefined): void {
+export function followSystemProxy(resolve: SystemProxy | undefined): void {
   systemProxy = resolve;
 }
 

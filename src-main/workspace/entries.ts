@@ -1,7 +1,9 @@
 // Changes to a folder's entries. Each is made inside a checked folder, and follows no link.
-import { constants } from 'node:fs';
+import { constants, fchmod } from 'node:fs';
 import { link, open, readlink, rename, rm, rmdir, symlink, unlink } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
+import { promisify } from 'node:util';
+import { readInto } from './descriptors.ts';
 import { peek, type Location } from './locate.ts';
 import { makeFolder, withFolder, withOpen } from './open.ts';
 
@@ -55,8 +57,8 @@ export function renameEntry(from: string, to: string): Promise<void> {
 }
 
 export function setMode(path: string, mode: number): Promise<void> {
-  return withOpen(path, constants.O_RDONLY, async (handle, stats) => {
-    if ((stats.mode & 0o7777) !== mode) await handle.chmod(mode);
+  return withOpen(path, constants.O_RDONLY, async (fd, stats) => {
+    if ((stats.mode & 0o7777) !== mode) await promisify(fchmod)(fd, mode);
   });
 }
 
@@ -66,7 +68,7 @@ function copyFile(from: string, to: string, signal: AbortSignal): Promise<void> 
       const target = await open(pinned, 'wx', 0o600);
       try {
         const buffer = Buffer.allocUnsafe(Math.min(stats.size + 1, COPY_CHUNK_BYTES));
-        for (let read; (read = (await source.read(buffer, 0, buffer.length, null)).bytesRead) > 0;) {
+        for (let read; (read = await readInto(source, buffer)) > 0;) {
           await target.writeFile(buffer.subarray(0, read), { signal });
         }
         await target.chmod(stats.mode & 0o777);

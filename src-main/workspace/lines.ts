@@ -1,5 +1,6 @@
 import { constants } from 'node:fs';
 import { size } from '#main/common/words.ts';
+import { readInto } from './descriptors.ts';
 import { decoderFor, formatOf } from './encoding.ts';
 import type { Location } from './locate.ts';
 import { expectType, withOpen } from './open.ts';
@@ -22,7 +23,7 @@ export async function readLines(
   visit: (line: string, ended: boolean) => boolean,
 ): Promise<void> {
   await expectType(file, 'file');
-  await withOpen(file.path, constants.O_RDONLY, async (handle, stats) => {
+  await withOpen(file.path, constants.O_RDONLY, async (fd, stats) => {
     // One byte more than the file holds, so that a small one takes a single read.
     const buffer = Buffer.allocUnsafe(Math.min(Math.max(stats.size + 1, 4096), CHUNK_BYTES));
     let decoder: ReturnType<typeof decoderFor> | undefined;
@@ -31,7 +32,7 @@ export async function readLines(
 
     for (let position = 0, more = true; more;) {
       signal.throwIfAborted();
-      const { bytesRead } = await handle.read(buffer, 0, buffer.length, null);
+      const bytesRead = await readInto(fd, buffer);
       position += bytesRead;
       more = bytesRead > 0 && position !== stats.size;
       const chunk = buffer.subarray(0, bytesRead);

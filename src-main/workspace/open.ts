@@ -9,10 +9,11 @@ import {
   realpathSync,
   type Stats,
 } from 'node:fs';
-import { mkdir, open, readdir, type FileHandle } from 'node:fs/promises';
+import { mkdir, readdir } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { codeOf } from '#main/common/errors.ts';
 import { size } from '#main/common/words.ts';
+import { readAll } from './descriptors.ts';
 import { peek, UnsafePath, type Location } from './locate.ts';
 import { fold } from './paths.ts';
 
@@ -36,29 +37,38 @@ const hasLinks = (path: string): boolean => realpathSync.native(path) !== path;
 const swapped = (path: string): UnsafePath =>
   new UnsafePath(`${path} was replaced by something else after it was checked. Nothing was done.`);
 
+function openChecked(path: string, flags: number): { fd: number; stats: Stats } {
+  let fd: number | undefined;
+  try {
+    fd = openSync(path, flags | CAUTIOUS);
+    const stats = fstatSync(fd);
+    if (!(stats.isFile() || stats.isDirectory()) || !isAt(fd, stats, path)) throw swapped(path);
+    return { fd, stats };
+  } catch (error) {
+    if (fd !== undefined) closeSync(fd);
+    throw codeOf(error) === 'ELOOP' ? swapped(path) : error;
+  }
+}
+
 /** Opens a real path, runs `task` and closes it again. */
 export async function withOpen<Result>(
   path: string,
   flags: number,
-  task: (handle: FileHandle, stats: Stats) => Promise<Result>,
+  task: (fd: number, stats: Stats) => Promise<Result>,
 ): Promise<Result> {
-  const handle = await open(path, flags | CAUTIOUS).catch((error: unknown) => {
-    throw codeOf(error) === 'ELOOP' ? swapped(path) : error;
-  });
+  const { fd, stats } = openChecked(path, flags);
   try {
-    const stats = fstatSync(handle.fd);
-    if (!(stats.isFile() || stats.isDirectory()) || !isAt(handle.fd, stats, path)) throw swapped(path);
-    return await task(handle, stats);
+    return await task(fd, stats);
   } finally {
-    await handle.close();
+    closeSync(fd);
   }
 }
 
 /** Gives `task` a name for the folder that stays true to it. Off Linux that is its path, checked just before. */
 export function withFolder<Result>(path: string, task: (pinned: string) => Promise<Result>): Promise<Result> {
-  return withOpen(path, constants.O_RDONLY, async (handle, stats) => {
+  return withOpen(path, constants.O_RDONLY, async (fd, stats) => {
     if (!stats.isDirectory()) throw new Error(`${path} is a file, not a folder.`);
-    const pinned = nameOf(handle.fd) ?? path;
+    const pinned = nameOf(fd) ?? path;
     try {
       return await task(pinned);
     } catch (error) {
@@ -104,10 +114,10 @@ export interface FileContent {
 }
 
 export function readAt(path: string, maxBytes: number, shown = path): Promise<FileContent> {
-  return withOpen(path, constants.O_RDONLY, async (handle, stats) => {
+  return withOpen(path, constants.O_RDONLY, async (fd, stats) => {
     if (stats.size > maxBytes)
       throw new Error(`${shown} is ${size(stats.size)}; the limit is ${size(maxBytes)}.`);
-    return { bytes: await handle.readFile(), stats };
+    return { bytes: await readAll(fd, stats.size), stats };
   });
 }
 
@@ -118,15 +128,7 @@ export async function readWhole(file: Location, maxBytes: number): Promise<FileC
 
 /** The descriptor of a file or folder, for the caller to close. */
 export function openCheckedSync(path: string): number {
-  const fd = openSync(path, constants.O_RDONLY | CAUTIOUS);
-  try {
-    const stats = fstatSync(fd);
-    if (!(stats.isFile() || stats.isDirectory()) || !isAt(fd, stats, path)) throw swapped(path);
-    return fd;
-  } catch (error) {
-    closeSync(fd);
-    throw error;
-  }
+  return openChecked(path, constants.O_RDONLY).fd;
 }
 
 /** For small files, and for workers that read thousands. */

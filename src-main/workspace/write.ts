@@ -1,8 +1,21 @@
-import { constants, type Stats } from 'node:fs';
-import { open, rename, rm, type FileHandle } from 'node:fs/promises';
+import {
+  closeSync,
+  constants,
+  fchmodSync,
+  fchownSync,
+  fdatasync,
+  fstatSync,
+  ftruncateSync,
+  openSync,
+  renameSync,
+  rmSync,
+  type Stats,
+} from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { promisify } from 'node:util';
 import { codeOf } from '#main/common/errors.ts';
 import { newId } from '#main/common/ids.ts';
+import { writeAll } from './descriptors.ts';
 import { peek } from './locate.ts';
 import { makeFolder, withFolder, withOpen, type FileContent } from './open.ts';
 
@@ -47,40 +60,38 @@ function replace(
   return withFolder(dirname(path), async (folder) => {
     const target = join(folder, basename(path));
     const draft = join(folder, `.sluice-${newId()}.tmp`);
-    const handle = await open(draft, 'wx', draftMode);
+    const fd = openSync(draft, 'wx', draftMode);
     try {
       try {
-        await handle.writeFile(bytes);
-        if (before) await inherit(handle, before);
+        await writeAll(fd, bytes);
+        if (before) await inherit(fd, before);
       } finally {
-        await handle.close();
+        closeSync(fd);
       }
       expectUnchanged(path, peek(target), before);
-      await rename(draft, target);
+      renameSync(draft, target);
     } catch (error) {
-      await rm(draft, { force: true });
+      rmSync(draft, { force: true });
       throw error;
     }
   });
 }
 
-async function inherit(draft: FileHandle, from: Stats): Promise<void> {
-  const own = await draft.stat();
-  if (own.uid !== from.uid || own.gid !== from.gid) await draft.chown(from.uid, from.gid);
-  await draft.chmod(from.mode & 0o7777);
+async function inherit(draft: number, from: Stats): Promise<void> {
+  const own = fstatSync(draft);
+  if (own.uid !== from.uid || own.gid !== from.gid) fchownSync(draft, from.uid, from.gid);
+  fchmodSync(draft, from.mode & 0o7777);
   // The old content is about to go, so the new must have reached the disk.
-  await draft.datasync();
+  await promisify(fdatasync)(draft);
 }
 
 /** Writes into the file itself, which is the only way to keep its other names. */
 function overwrite(path: string, bytes: Uint8Array, before: FileContent): Promise<void> {
-  return withOpen(path, constants.O_WRONLY, async (handle, stats) => {
+  return withOpen(path, constants.O_WRONLY, async (fd, stats) => {
     expectUnchanged(path, stats, before.stats);
     const fill = async (content: Uint8Array): Promise<void> => {
-      for (let done = 0; done < content.length;) {
-        done += (await handle.write(content, done, content.length - done, done)).bytesWritten;
-      }
-      await handle.truncate(content.length);
+      await writeAll(fd, content);
+      ftruncateSync(fd, content.length);
     };
     try {
       await fill(bytes);

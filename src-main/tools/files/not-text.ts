@@ -1,7 +1,8 @@
-// What read_file does with images and documents.
-import { constants } from 'node:fs';
+import { constants, readSync } from 'node:fs';
 import { size } from '#main/common/words.ts';
 import type { Result } from '#main/gate/tool.ts';
+// What read_file does with images and documents.
+import { readAll } from '#main/workspace/descriptors.ts';
 import type { Location } from '#main/workspace/locate.ts';
 import { expectType, withOpen } from '#main/workspace/open.ts';
 import { SIGNATURE_BYTES, signatureOf, type Signature } from './signatures.ts';
@@ -18,8 +19,9 @@ const DOCUMENTS: Partial<Record<Signature, string>> = {
 /** Gives an image, throws for a document, and leaves any other file to be read as text. */
 export async function readIfNotText(file: Location): Promise<Result | undefined> {
   await expectType(file, 'file');
-  return withOpen(file.path, constants.O_RDONLY, async (handle, stats) => {
-    const { buffer } = await handle.read(Buffer.alloc(SIGNATURE_BYTES), 0, SIGNATURE_BYTES, 0);
+  return withOpen(file.path, constants.O_RDONLY, async (fd, stats) => {
+    const buffer = Buffer.alloc(SIGNATURE_BYTES);
+    readSync(fd, buffer, 0, SIGNATURE_BYTES, 0);
     const signature = signatureOf(buffer);
     if (!signature) return undefined;
     const advice = DOCUMENTS[signature];
@@ -30,7 +32,10 @@ export async function readIfNotText(file: Location): Promise<Result | undefined>
       throw new Error(
         `${file.shown} is a ${outcome}; the limit is 3.75 MB. Make a smaller copy, and read that.`,
       );
-    const image = { mediaType: `image/${signature}`, data: await handle.readFile('base64') };
+    const image = {
+      mediaType: `image/${signature}`,
+      data: (await readAll(fd, stats.size)).toString('base64'),
+    };
     return { output: `${file.shown} is a ${outcome}.`, images: [image], outcome };
   });
 }

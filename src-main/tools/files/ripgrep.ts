@@ -77,7 +77,7 @@ export function search(
 ): Promise<{ complete: boolean }> {
   // Ripgrep gets the very file or folder that was checked, and follows no link inside it.
   if (target.type === 'file') {
-    return withOpen(target.path, constants.O_RDONLY, ({ fd }) => ripgrep(query, ['-'], { stdin: fd }, visit));
+    return withOpen(target.path, constants.O_RDONLY, (fd) => ripgrep(query, ['-'], { stdin: fd }, visit));
   }
   const walk = [
     '--hidden',

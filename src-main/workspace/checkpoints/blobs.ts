@@ -5,7 +5,7 @@ import { dirname, join } from 'node:path';
 import { newId } from '#main/common/ids.ts';
 import { peek } from '../locate.ts';
 
-export const blobPath = (store: string, hash: string): string => join(store, hash.slice(0, 2), hash.slice(2));
+export const blobPath = (store: string, hash: string): string => join(store, hash.slice(0, 1), hash.slice(1));
 
 export function putBlob(store: string, bytes: Uint8Array): string {
   const hash = digest('sha256', bytes);
@@ -38,7 +38,7 @@ export function readBlob(store: string, hash: string): Buffer {
 export function sweepBlobs({ store, keep, before }: { store: string; keep: string[]; before: number }): void {
   const needed = new Set(keep);
   for (const prefix of peek(store) ? readdirSync(store) : []) {
-    for (const name of /^[\da-f]{2}$/.test(prefix) ? readdirSync(join(store, prefix)) : []) {
+    for (const name of /^[\da-f]$/.test(prefix) ? readdirSync(join(store, prefix)) : []) {
       const path = join(store, prefix, name);
       if (!needed.has(prefix + name) && (peek(path)?.mtimeMs ?? 0) <= before) rmSync(path, { force: true });
     }

@@ -11,7 +11,7 @@ import { spell, urlsIn } from '#main/gate/urls.ts';
 import { download } from '#main/net/download.ts';
 import { createProxy } from '#main/net/proxy.ts';
 import { findRoute } from '#main/net/route.ts';
-import { proxyFor, useSystemProxy } from '#main/net/user-proxy.ts';
+import { proxyFor, followSystemProxy } from '#main/net/user-proxy.ts';
 import { ALL_FULL, startCore } from '#tests/support/core.ts';
 import { startModelServer } from '#tests/support/model-server.ts';
 import { answer, json, redirect, startSite, unfence } from '#tests/support/web.ts';
@@ -32,7 +32,7 @@ beforeEach(() => {
 });
 afterEach(() => {
   vi.unstubAllEnvs();
-  useSystemProxy(undefined);
+  followSystemProxy(undefined);
 });
 
 /** `pages` is the whole public web, by URL. */
@@ -154,7 +154,7 @@ describe('hosts', () => {
 describe('the user’s proxy', () => {
   test('is the variables’ before the system’s, and neither for exempt hosts', async () => {
     const proxy = async (url) => (await proxyFor(new URL(url)))?.origin;
-    useSystemProxy(async () => 'PROXY system.invalid:3128;DIRECT');
+    followSystemProxy(async () => 'PROXY system.invalid:3128;DIRECT');
     vi.stubEnv('no_proxy', 'own.invalid, .corp.invalid:8443');
     expect(await proxy('https://a.invalid')).toBe('http://system.invalid:3128');
     vi.stubEnv('https_proxy', 'named.invalid:8080');
@@ -259,10 +259,24 @@ describe('once a chat holds untrusted content', () => {
       guarded: true,
       reason: expect.stringContaining(MADE_UP),
       action: { subject: LEAK },
+      undo: 'cannot-be-undone',
+      wording: { outlook: 'what it sends cannot be taken back' },
     });
     await reply({ choice: 'cancel' });
     expect([await ended, s.web.contacted()]).toEqual([expect.stringMatching(/^Refused/), [PAGE]]);
     expect(s.model.requests[0].messages[0].content).toContain('<untrusted-');
+  });
+
+  test('two reasons to ask are two sentences', async () => {
+    const s = await startChat();
+    expect(await s.turn(`Read ${PAGE}`, [fetch(PAGE), fetch(s.web.url)])).toContain(
+      'network. The chat holds',
+    );
+  });
+
+  test('a relative link in a Markdown page can be followed', async () => {
+    const s = await startChat({ pages: { [PAGE]: answer('[Next](docs/next.md)', 'text/markdown') } });
+    expect(await s.turn(`Read ${PAGE}`, [fetch(PAGE), fetch(`${PAGE}docs/next.md`)])).toContain('A page.');
   });
 
   test('it holds in later turns and after a restart, as do the URLs that it has seen', async () => {
