@@ -58,7 +58,9 @@ function problemWith(file, specifier) {
 }
 
 const files = ['src-main', 'src-preload', 'src-renderer']
-  .flatMap((top) => readdirSync(`${root}/${top}`, { recursive: true }).map((name) => `${top}/${name}`))
+  .flatMap((top) =>
+    readdirSync(`${root}/${top}`, { recursive: true, encoding: 'utf8' }).map((name) => `${top}/${name}`),
+  )
   .map((file) => file.replaceAll('\\', '/'))
   .filter((file) => /\.tsx?$/.test(file));
 

@@ -43,7 +43,7 @@ async function loginPath(): Promise<string[]> {
     ownSession: true,
   });
   // A start-up file may leave a child that holds the output open, or ignore being stopped.
-  signal.addEventListener('abort', shell.stop);
+  signal.addEventListener('abort', () => shell.stop());
   let output = '';
   try {
     for await (const chunk of shell.stdout.setEncoding('utf8'))
@@ -80,7 +80,7 @@ export async function commandEnvironment(): Promise<NodeJS.ProcessEnv> {
   return { ...Object.fromEntries(kept), ...UNATTENDED };
 }
 
-export function findProgram(name: string, folders: readonly string[]): string | undefined {
+function findProgram(name: string, folders: readonly string[]): string | undefined {
   return folders
     .map((folder) => join(folder, name))
     .find((candidate) => {

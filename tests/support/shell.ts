@@ -36,6 +36,6 @@ export async function startHostServer(
     response.end(answer(request.url, `http://${request.headers.host}`));
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => void server.close().closeAllConnections());
+  onTestFinished(() => server.close().closeAllConnections());
   return { requests, port: (server.address() as AddressInfo).port };
 }

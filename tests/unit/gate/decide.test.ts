@@ -254,10 +254,10 @@ describe('on generated calls and rules', () => {
   });
   const effects = fc.array(effect, { minLength: 1, maxLength: 3 });
   const strictness = (...args) => ['allow', 'ask', 'deny'].indexOf(verdict(...args));
-  const holds = (property) => void fc.assert(property, { seed: 7, numRuns: 1500 });
+  const holds = (property) => fc.assert(property, { seed: 7, numRuns: 1500 });
 
-  test('a call is as strict as its strictest effect, in any order of rules', () => {
-    holds(
+  test('a call is as strict as its strictest effect, in any order of rules', async () => {
+    await holds(
       fc.property(effects, tools, (all, policy) => {
         const reversed = { ...policy, rules: policy.rules.toReversed() };
         expect(strictness(all, reversed)).toBe(Math.max(...all.map((one) => strictness(one, policy))));
@@ -265,8 +265,8 @@ describe('on generated calls and rules', () => {
     );
   });
 
-  test('an ask or deny rule never loosens, and an allow rule never lifts a refusal', () => {
-    holds(
+  test('an ask or deny rule never loosens, and an allow rule never lifts a refusal', async () => {
+    await holds(
       fc.property(effects, tools, rule, (all, policy, added) => {
         const [before, after] = [
           strictness(all, policy),
@@ -279,8 +279,8 @@ describe('on generated calls and rules', () => {
     );
   });
 
-  test('every grant on offer allows the call, and a rule for a path allows no other', () => {
-    holds(
+  test('every grant on offer allows the call, and a rule for a path allows no other', async () => {
+    await holds(
       fc.property(effects, tools, path, (all, policy, elsewhere) => {
         const call = judge(all, policy);
         if (call.ruling.verdict !== 'ask') return;

@@ -38,7 +38,7 @@ const outsideOf = (s) =>
     .filter((name) => !['home', 'project'].includes(name))
     .flatMap((name) =>
       readdirSync(join(s.root, name)).map(
-        (file) => `${name}/${file}: ${readFileSync(join(s.root, name, file))}`,
+        (file) => `${name}/${file}: ${readFileSync(join(s.root, name, file), 'utf8')}`,
       ),
     );
 const UNTOUCHED = ['out/private.txt: OUTSIDE', 'project-old/private.txt: OUTSIDE'];

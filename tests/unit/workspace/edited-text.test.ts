@@ -32,9 +32,9 @@ test('what the file cannot store is refused', () => {
   expect(edit(damaged, (text) => text.replace('\ufffd', '™')).toString()).toBe('é ™\n');
 });
 
-test('any text comes back as it was saved, and an unchanged one leaves every byte alone', () => {
+test('any text comes back as it was saved, and an unchanged one leaves every byte alone', async () => {
   const textOf = (...units: string[]) => fc.string({ unit: fc.constantFrom(...units) });
-  fc.assert(
+  await fc.assert(
     fc.property(
       textOf('a', 'é', '\n', '\r\n'),
       textOf('a', 'b', '😀', '\n'),

@@ -8,7 +8,7 @@ import { tempFolder, writeTree } from '#tests/support/folders.ts';
 
 const filesOf = (tree) => tree.files().toSorted((one, other) => (one < other ? -1 : 1));
 
-test('lists what git does not ignore, for generated trees and patterns', () => {
+test('lists what git does not ignore, for generated trees and patterns', async () => {
   const root = tempFolder();
   execFileSync('git', ['init', '-q', root]);
   const folder = fc
@@ -31,7 +31,7 @@ test('lists what git does not ignore, for generated trees and patterns', () => {
     .tuple(folder, fc.array(pattern, { maxLength: 3 }))
     .map(([at, lines]) => [`${at}.gitignore`, lines.join('\r\n')]);
   const tree = new FileTree(join(root, 'top'));
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(fc.oneof(file, file, ignoreFile), { minLength: 8, maxLength: 20 }), (entries) => {
       rmSync(join(root, 'top'), { recursive: true, force: true });
       writeTree(join(root, 'top'), Object.fromEntries(entries));

@@ -30,9 +30,9 @@ describe('an edit keeps every other byte', () => {
     );
   });
 
-  test('on generated files, and agrees with a plain replacement', () => {
+  test('on generated files, and agrees with a plain replacement', async () => {
     const piece = fc.string({ unit: fc.constantFrom('a', 'b', ' ', '\n', 'é', '😀'), maxLength: 12 });
-    fc.assert(
+    await fc.assert(
       fc.property(
         piece,
         piece,
@@ -74,10 +74,10 @@ test.each([
   expect(applyChange(bytes(before), { kind, text })).toEqual(bytes(after));
 });
 
-test('a diff, applied to the old lines, gives the new ones, even when it ran out of time', () => {
+test('a diff, applied to the old lines, gives the new ones, even when it ran out of time', async () => {
   const lines = fc.array(fc.constantFrom('a', 'b', 'c', 'c', 'c', ''), { maxLength: 40, size: 'max' });
   const file = (content) => Buffer.from(content.map((line) => `${line}\n`).join(''));
-  fc.assert(
+  await fc.assert(
     fc.property(lines, lines, fc.constantFrom(-1, 5000), (before, after, timeout) => {
       const { diff } = computeDiff({ path: 'a', before: file(before), after: file(after) }, timeout);
       const patched = [...before];
