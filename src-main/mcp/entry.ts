@@ -50,6 +50,10 @@ export function detailsOf({ env = {}, headers = {}, env_file, cwd, oauth = {} }:
     ...Object.entries(headers).map(([name, value]) => `${name}: ${shownValue(name, String(value))}`),
     ...(env_file ? [`variables from ${env_file}`] : []),
     ...(cwd ? [`in ${cwd}`] : []),
+    // Variables are filled in here too, and sent to the server's sign-in.
+    ...(['client_id', 'client_secret'] as const).flatMap((key) =>
+      oauth[key] ? `oauth.${key}: ${shownValue(key, oauth[key])}` : [],
+    ),
     ...[oauth.auth_url, oauth.device_url, oauth.token_url].flatMap((url) =>
       url ? `signs in at ${url}` : [],
     ),

@@ -2,10 +2,12 @@
 import { readFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { basename, resolve, sep } from 'node:path';
+import { unescape } from 'node:querystring';
 import { parseEnv } from 'node:util';
 import { passwordInUrl } from '#main/common/secret-names.ts';
 import { commandEnvironment, userEnvironment } from '#main/shell/environment.ts';
-import { isSecretValue, secretKeyOf, secretKeysIn, type McpEntry } from '#main/store/mcp-settings.ts';
+import { isSecretValue, replaceSecrets, secretKeyOf, secretKeysIn } from '#main/store/mcp-secrets.ts';
+import type { McpEntry } from '#main/store/mcp-settings.ts';
 import type { SettingsStore } from '#main/store/settings.ts';
 import { expandHome } from '#main/workspace/paths.ts';
 import { incomplete, type Configured } from './entry.ts';
@@ -81,6 +83,12 @@ function wordsOf({ command = '', args = [] }: McpEntry): (string | number | bool
   );
 }
 
+/** `fetch` would leave out a user and password that are in the address. */
+function basicLoginOf({ username, password }: URL): McpEntry['headers'] {
+  const login = Buffer.from(unescape(`${username}:${password}`)).toString('base64');
+  return username || password ? { Authorization: `Basic ${login}` } : {};
+}
+
 export async function launchFor(
   { entry, project }: Configured,
   expand: Expand,
@@ -88,6 +96,11 @@ export async function launchFor(
 ): Promise<Command | Address> {
   const problem = incomplete(entry);
   if (problem) throw new Error(problem);
+  // A project's file holds its secrets as they are.
+  replaceSecrets(structuredClone({ args: entry.args, url: entry.url }), (secret) => {
+    log.conceal(secret);
+    return secret;
+  });
   const filled = (values: McpEntry['env'] = {}): Record<string, string> => {
     const pairs = Object.entries(values).map(([name, value]) => [name, expand(value)] as const);
     for (const [name, value] of pairs)
@@ -97,7 +110,9 @@ export async function launchFor(
   if (entry.url) {
     const url = URL.parse(expand(entry.url));
     if (!url || !/^https?:$/.test(url.protocol)) throw new Error('Its url is not an http or https address.');
-    return { url, headers: filled(entry.headers), type: entry.type };
+    const headers = filled({ ...basicLoginOf(url), ...entry.headers });
+    url.username = url.password = '';
+    return { url, headers, type: entry.type };
   }
 
   // Never in a project unless it is the project's own: `npx` and `python -m` would run what they find there.

@@ -5,6 +5,8 @@ const MAX_LINES = 500;
 const MAX_LINE_CHARS = 2000;
 /** Hiding anything shorter would garble ordinary text. */
 const MIN_SECRET_CHARS = 6;
+/** So would hiding the stock passwords of local databases, which are ordinary words in their results. */
+const STOCK_PASSWORD = /^(postgres|password|secret|example|default|clickhouse)$/i;
 
 /** A server's latest output and events. It knows the server's secrets, so as to keep them out of any text. */
 export class ServerLog {
@@ -15,11 +17,13 @@ export class ServerLog {
     const bare = secret.replace(/^(Bearer|Basic|token) /i, '').trim();
     // A secret with several lines is logged line by line, and one inside JSON is escaped.
     for (const form of [bare, JSON.stringify(bare).slice(1, -1), ...bare.split(/\r?\n/)])
-      if (form.length >= MIN_SECRET_CHARS) this.#secrets.add(form);
+      if (form.length >= MIN_SECRET_CHARS && !STOCK_PASSWORD.test(form)) this.#secrets.add(form);
   }
 
   redact(text: string): string {
-    return this.#secrets.values().reduce((rest, secret) => rest.replaceAll(secret, '[hidden]'), text);
+    // One secret may be a part of another.
+    const longestFirst = [...this.#secrets].sort((one, other) => other.length - one.length);
+    return longestFirst.reduce((rest, secret) => rest.replaceAll(secret, '[hidden]'), text);
   }
 
   add(text: string): void {

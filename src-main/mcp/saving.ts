@@ -2,6 +2,7 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { messageOf, UsageError } from '#main/common/errors.ts';
+import { replaceSecrets } from '#main/store/mcp-secrets.ts';
 import { mcpServerProblem, type McpEntry } from '#main/store/mcp-settings.ts';
 import type { SettingsStore } from '#main/store/settings.ts';
 import type { McpImport } from '#preload/mcp.ts';
@@ -68,6 +69,12 @@ function importSources(): ImportSource[] {
   ];
 }
 
+function targetWithoutSecrets(entry: McpEntry): string {
+  const shown = structuredClone(entry);
+  replaceSecrets(shown, () => '…');
+  return targetOf(shown);
+}
+
 export function findImports(
   settings: SettingsStore,
   sources = importSources(),
@@ -86,7 +93,7 @@ export function findImports(
           path,
           name,
           entry,
-          target: entry ? targetOf(entry) : '',
+          target: entry ? targetWithoutSecrets(entry) : '',
           problem: problem ?? clash,
         });
       }

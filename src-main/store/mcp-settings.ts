@@ -1,7 +1,5 @@
-// `tools.mcp_servers`: its schema, and the secrets among its values.
-import { createHmac, randomBytes } from 'node:crypto';
+// The schema of `tools.mcp_servers`.
 import * as z from 'zod';
-import { looksSecret } from '#main/common/secret-names.ts';
 
 const text = z.string().trim().min(1, 'must not be empty');
 /** People write ports and switches without quotes. */
@@ -49,32 +47,4 @@ export function mcpServerProblem(name: string, entry: unknown): string | undefin
   const [issue] =
     (mcpServerName.safeParse(name).error ?? mcpServerSchema.safeParse(entry).error)?.issues ?? [];
   return issue && [issue.path.join('.'), issue.message].filter(Boolean).join(': ');
-}
-
-/** Stands in the file where a secret was, so that the entry still shows what the server gets. */
-const REFERENCE = /\$\{secret:(\w+)\}/g;
-const ONLY_VARIABLES = /^((Bearer|Basic|token) )?(\$\{(?![^}]*:-[^}])[^}]+\})*$/i;
-const WELL_KNOWN_TOKEN = /^(Bearer |sk[-_]|gh[opsur]_|github_pat_|glpat-|xox[a-z]-|eyJ)/;
-const SALT = randomBytes(16);
-
-export const secretKeyOf = (id: string): string => `mcp.secret.${id}`;
-
-export function secretKeysIn(json: string): string[] {
-  return Array.from(json.matchAll(REFERENCE), ([, id = '']) => secretKeyOf(id));
-}
-
-export function isSecretValue(name: string, value: string): boolean {
-  const isPlain = ONLY_VARIABLES.test(value) || /^(true|false)$/i.test(value);
-  return !isPlain && (looksSecret(name, value) || WELL_KNOWN_TOKEN.test(value));
-}
-
-/** For a value in settings.json that should move to the secret store: its key there, and what replaces it. */
-export function asMcpSecret(path: string[], value: string): { key: string; reference: string } | undefined {
-  const [tools, servers, , section = '', name = ''] = path;
-  if (tools !== 'tools' || servers !== 'mcp_servers' || path.length !== 5) return undefined;
-  const mayHoldOne = section === 'oauth' ? name === 'client_secret' : ['env', 'headers'].includes(section);
-  if (!mayHoldOne || !isSecretValue(name, value)) return undefined;
-  // The same before and after the move, so that the entry does not seem to change. It tells nothing of the value.
-  const id = createHmac('sha256', SALT).update(value).digest('hex').slice(0, 10);
-  return { key: secretKeyOf(id), reference: `\${secret:${id}}` };
 }

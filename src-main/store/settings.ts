@@ -5,11 +5,12 @@ import { Emitter } from '#main/common/emitter.ts';
 import { messageOf, UsageError } from '#main/common/errors.ts';
 import type { SettingsChanges, SettingsProblem } from '#preload/settings.ts';
 import { loadConf, readJsonText, withFileLock, writeJson, type StoreLoader } from './json-file.ts';
-import { asMcpSecret, secretKeysIn } from './mcp-settings.ts';
+import { secretKeysIn, takeMcpSecrets } from './mcp-secrets.ts';
 import { Secrets } from './secrets.ts';
 import { keyPath, schemaAt, type Settings } from './settings-schema.ts';
 import {
   brokenServers,
+  isJsonObject,
   overridesIn,
   parseJsonObject,
   unknownKeys,
@@ -32,12 +33,9 @@ export interface SettingsState {
 function takeSecrets(json: Json): Map<string, string> {
   const secrets = new Map<string, string>();
   for (const [path, value] of walk(json)) {
-    if (typeof value !== 'string') continue;
-    const ofServer = asMcpSecret(path, value);
-    if (ofServer) {
-      secrets.set(ofServer.key, value);
-      setProperty(json, path, ofServer.reference);
-    } else if (path.at(-1) === 'api_key' && path[1] !== 'mcp_servers') {
+    if (path[1] === 'mcp_servers') {
+      if (path.length === 3 && isJsonObject(value)) takeMcpSecrets(value, secrets);
+    } else if (typeof value === 'string' && path.at(-1) === 'api_key') {
       secrets.set(path.join('.'), value.trim());
       deleteProperty(json, path);
     }
