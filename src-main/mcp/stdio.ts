@@ -18,6 +18,17 @@ import type { ServerLog } from './log.ts';
 export const MAX_MESSAGE_BYTES = 16 * 2 ** 20;
 const DRAIN_MS = 200;
 
+/** Waits for the end of its input, which comes only if Sluice dies without having ended the server. */
+const WATCHDOG = 'read _; kill -s TERM -- "-$1" && sleep 2 && kill -s KILL -- "-$1"';
+
+type Peer = ReturnType<typeof spawnPeer>;
+
+function watchOver(group: number | undefined): Peer | undefined {
+  if (group === undefined || process.platform === 'win32') return undefined;
+  const args = ['-c', WATCHDOG, 'sluice-watchdog', String(group)];
+  return spawnPeer('/bin/sh', args, { cwd: '/', env: { PATH: process.env.PATH } }).on('error', () => {});
+}
+
 function eachLine(stream: Readable, onLine: (line: string) => void, onTooLong: () => void): void {
   let partial = '';
   stream.setEncoding('utf8').on('end', () => onLine(partial));
@@ -40,7 +51,8 @@ export class StdioTransport implements Transport {
   ending: string | undefined;
   readonly #command: Command;
   readonly #log: ServerLog;
-  #child: ReturnType<typeof spawnPeer> | undefined;
+  #child: Peer | undefined;
+  #watchdog: Peer | undefined;
   #closing: Promise<void> | undefined;
 
   constructor(command: Command, log: ServerLog) {
@@ -52,6 +64,7 @@ export class StdioTransport implements Transport {
     const { program, args, cwd, env } = this.#command;
     if (!existsSync(cwd)) throw new Error(`Its folder, ${cwd}, does not exist.`);
     const child = (this.#child = spawnPeer(program, args, { cwd, env }));
+    this.#watchdog = watchOver(child.pid);
     let complaint = '';
     const onComplaint = (line: string): void => {
       this.#log.add(line);
@@ -96,6 +109,7 @@ export class StdioTransport implements Transport {
     if (child?.pid === undefined) return;
     child.stdin.end();
     await endTree(child.pid);
+    this.#watchdog?.kill('SIGKILL');
     for (const stream of [child.stdout, child.stderr]) stream.destroy();
   }
 
