@@ -5,6 +5,7 @@ import { messageOf, UsageError } from '#main/common/errors.ts';
 import { EXIT, interrupt } from './exit.ts';
 import { flush, note, printJson, watchOutput } from './output.ts';
 import { createProgram } from './program.ts';
+import { markServerArgs } from './server-args.ts';
 
 /** Decided from the words themselves, since a usage error may end the parse before `--json` is reached. */
 function wantsJson(args: string[]): boolean {
@@ -39,4 +40,4 @@ async function main(args: string[]): Promise<void> {
   process.exit();
 }
 
-void main(process.argv.slice(2));
+void main(markServerArgs(process.argv.slice(2)));

@@ -2,6 +2,7 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute, resolve } from 'node:path';
 import { UsageError } from '#main/common/errors.ts';
+import { detailsOf, targetOf } from '#main/mcp/entry.ts';
 import { githubEntry } from '#main/mcp/github.ts';
 import { findImports, saveServers } from '#main/mcp/saving.ts';
 import type { McpEntry } from '#main/store/mcp-settings.ts';
@@ -28,6 +29,8 @@ interface AddOptions extends CommonOptions {
   replace?: boolean;
 }
 
+const AFTER_ARGS = "Put a server's own arguments after --args.";
+
 /** The text itself is never quoted in an error: it may be a secret. */
 function pairs(given: string[] | undefined, form: RegExp, usage: string): Record<string, string> | undefined {
   const toPair = (text: string): [string, string] => {
@@ -41,9 +44,8 @@ function pairs(given: string[] | undefined, form: RegExp, usage: string): Record
 async function entryFor(rest: string[], options: AddOptions): Promise<McpEntry> {
   const { github, clientId, url, type, timeout, allow } = options;
   const [stray] = rest;
-  // Words that the parser does not know are the server's, once its arguments have begun.
-  if (stray !== undefined && !options.args && (stray.startsWith('-') || url || github))
-    throw new UsageError(`unknown option or argument '${stray}'. Put a server's own arguments after --args.`);
+  if (stray !== undefined && (stray.startsWith('-') || url || github))
+    throw new UsageError(`unknown option or argument '${stray}'. ${AFTER_ARGS}`);
   const common = { timeout, allowed_tools: allow };
   if (github) {
     const token = options.token && (await orStandardInput(options.token)).trim();
@@ -54,8 +56,11 @@ async function entryFor(rest: string[], options: AddOptions): Promise<McpEntry> 
       ...common,
     };
   }
-  if (options.token)
-    throw new UsageError('--token goes with --github. For another server, use --header or --env.');
+  if (options.token || options.toolsets || options.readOnly)
+    throw new UsageError(`--token, --toolsets and --read-only go with --github. ${AFTER_ARGS}`);
+  if (!url && (options.header || type || clientId))
+    throw new UsageError(`--header, --type and --client-id go with --url. ${AFTER_ARGS}`);
+  if (url && options.env) throw new UsageError('--env goes with --command. With --url, use --header.');
   const words = [...(options.command ? [options.command] : []), ...(options.args ?? []), ...rest];
   const [command, ...args] = words;
   // A server otherwise starts in the home folder, where a relative path would mean something else.
@@ -77,8 +82,11 @@ export async function add(name: string, rest: string[], options: AddOptions): Pr
   const entry = await entryFor(rest, options);
   return withSettings(async (settings) => {
     await saveServers(settings, [{ name, entry }], options);
+    // As it was saved, so that a word which went to the wrong place is seen.
+    const saved = settings.read().values.tools.mcp_servers[name] ?? {};
+    const lines = [targetOf(saved), ...detailsOf(saved)].map((line) => `  ${oneLine(line)}`);
     if (options.json) printJson({ status: 'ok', name });
-    else print(`Added ${name}. \`sluice mcp test ${name}\` tries it.`);
+    else print([`Added ${name}. \`sluice mcp test ${name}\` tries it.`, ...lines].join('\n'));
     return EXIT.done;
   });
 }

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { markServerArgs } from '#main/cli/server-args.ts';
 import { treeOf } from '#main/shell/tree.ts';
 import { setUpCli } from '#tests/support/cli.ts';
 import { tempFolder } from '#tests/support/folders.ts';
@@ -10,7 +11,18 @@ import { visit } from '#tests/support/mcp.ts';
 test('add, list, test, call and remove, starting only the server that is needed', async () => {
   const [wanted, other] = [scriptedStdio(tempFolder()), scriptedStdio(tempFolder())];
   const cli = setUpCli({ tools: { mcp_servers: { other: other.entry } } });
-  const args = [...wanted.entry.args, '-y', '--port', '3', 'a b'];
+  const args = [
+    ...wanted.entry.args,
+    '-y',
+    '--read-only',
+    '--env',
+    'A=1',
+    '--json',
+    '-h',
+    '--version',
+    '',
+    'a b',
+  ];
   const added = await cli.run([
     'mcp',
     'add',
@@ -40,6 +52,19 @@ test('add, list, test, call and remove, starting only the server that is needed'
   expect(readFileSync(join(cli.home, 'secrets.json'), 'utf8').trim()).toBe('{}');
 });
 
+test.for([
+  [
+    '--args a --timeout 5 b --timeout=9 --json',
+    '--args=a --args=--timeout --args=5 --args=b --timeout=9 --json',
+  ],
+  ['--args -- -y --json', '--args=-y --args=--json'],
+  ['--args run -- x', '--args=run --args=-- --args=x'],
+  ['--args=-y --args a --command npx', '--args=-y --args=a --command npx'],
+  ['-- npx --args a', '-- npx --args a'],
+] as const)('the server’s words in `mcp add s %s`', ([given, marked]) => {
+  expect(markServerArgs(`mcp add s ${given}`.split(' ')).join(' ')).toBe(`mcp add s ${marked}`);
+});
+
 test('wrong usage is status 2 and saves nothing, and a server that fails is status 1', async () => {
   const cli = setUpCli({ tools: { mcp_servers: { gone: { command: 'no-such-program' } } } });
   const cases: [string[], number, string][] = [
@@ -47,13 +72,13 @@ test('wrong usage is status 2 and saves nothing, and a server that fails is stat
     [['add', 'a.b', '--command', 'x'], 2, 'a name takes'],
     [['add', 'gone', '--command', 'x'], 2, 'already a server called gone'],
     [['add', 'a', '--command', 'x', '--evn', 'A=1'], 2, "'--evn'"],
+    [['add', 'a', 'npx', 'server', '--read-only'], 2, 'go with --github'],
+    [['add', 'a', 'npx', 'server', '--header', 'A: b'], 2, 'go with --url'],
     [['test', 'gone'], 1, 'no-such-program was not found'],
   ];
-  for (const [words, code, message] of cases)
-    expect(await cli.run(['mcp', ...words])).toMatchObject({
-      code,
-      stderr: expect.stringContaining(message),
-    });
+  expect(await Promise.all(cases.map(([words]) => cli.run(['mcp', ...words])))).toMatchObject(
+    cases.map(([, code, message]) => ({ code, stderr: expect.stringContaining(message) })),
+  );
   expect(Object.keys(cli.saved().tools.mcp_servers)).toEqual(['gone']);
 });
 
@@ -107,6 +132,14 @@ test('login prints the page to open, and connects afterwards', async () => {
   await expect.poll(() => seen.stderr).toMatch(/authorize.*\n/);
   await visit({ url: /http\S+/.exec(seen.stderr)![0] });
   expect(await ended).toMatchObject({ code: 0, stdout: expect.stringContaining('s is connected') });
+});
+
+test.skipIf(process.platform === 'win32')('a server ends even if Sluice is killed outright', async () => {
+  const { entry, heard } = scriptedStdio(tempFolder(), { silent: true, stubborn: true });
+  const { killGroup } = setUpCli({ tools: { mcp_servers: { s: entry } } }).start(['tools', 'list']);
+  await expect.poll(() => heard('initialize')).toHaveLength(1);
+  killGroup('SIGKILL');
+  await expect.poll(() => treeOf(-1, [heard('start')[0].pid])).toEqual([]);
 });
 
 test.skipIf(process.platform === 'win32')('Ctrl-C leaves no server behind', async () => {
