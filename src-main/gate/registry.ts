@@ -28,7 +28,8 @@ function toParameters(schema: z.ZodObject): JsonSchema {
 }
 
 /** An outside schema with a root that can be relied on. Below `properties` it may still be anything. */
-function outsideParameters({ $schema: _, ...schema }: Json, longResult = false): JsonSchema {
+function outsideParameters(given: Json, longResult = false): JsonSchema {
+  const { $schema: _, ...schema } = given;
   const properties = {
     ...(isJsonObject(schema.properties) && schema.properties),
     ...(longResult && { full_result: { type: 'boolean' } }),
