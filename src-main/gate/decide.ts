@@ -83,5 +83,5 @@ function listReasons(concerns: Concern[]): string {
   return Array.from(kinds.values(), (alike) => {
     const [first, ...others] = new Set(alike.map(({ reason }) => reason));
     return others.length > 0 ? `${first} (and ${others.length} more)` : first;
-  }).join('; ');
+  }).join('. ');
 }

@@ -32,9 +32,12 @@ function undoOutlook(call: Examined): Approval['undo'] {
   if (call.effects.some(({ kind }) => kind === 'command'))
     return call.plan.program?.background ? 'cannot-be-undone' : 'can-be-undone';
   if (paths.length > 0) return canBeKept(paths) ? 'can-be-undone' : 'cannot-be-undone';
-  return call.effects.every((effect) => isPath(effect) || effect.kind === 'host')
-    ? 'nothing-to-undo'
-    : 'cannot-be-undone';
+  return call.effects.every(isPath) ? 'nothing-to-undo' : 'cannot-be-undone';
+}
+
+function wordingOf({ plan, effects, failure }: Examined): Approval['wording'] {
+  const onlySends = !failure && effects.length > 0 && effects.every(({ kind }) => kind === 'host');
+  return plan.wording ?? (onlySends ? { outlook: 'what it sends cannot be taken back' } : undefined);
 }
 
 /**
@@ -66,7 +69,7 @@ export function describeForApproval(
     replanned,
     undo: undoOutlook(call),
     redefined: call.context.drift?.diff,
-    wording: plan.wording,
+    wording: wordingOf(call),
     preview: doomed ? { kind: 'text', text: doomed } : prepared.preview,
   };
 }

@@ -55,6 +55,7 @@ test('sources are links, the chat is marked, and a planted instruction is stoppe
   await sluice.send(`Look up sluice gates, and read ${site.url}`);
   await sluice.asked('the model made up this URL');
   await expect(sluice.strip).toContainText('?data=launch-code');
+  await expect(sluice.strip).toContainText('what it sends cannot be taken back');
   await sluice.button('Untrusted content').click();
   await expect(page.getByRole('dialog', { name: 'Untrusted content' })).toContainText('even on Full');
   await sluice.expectAccessible();
