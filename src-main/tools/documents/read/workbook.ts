@@ -7,9 +7,6 @@ import type { Result } from '#main/gate/tool.ts';
 import { RowWindow, showGrids, type Grid } from './grid.ts';
 import { passwordProtected, Unreadable, type ReadRequest } from './request.ts';
 
-const MAX_LISTED = 30;
-const MAX_NAME_CHARS = 31;
-
 /** Excel shows these two in the order of the reader's country, so they have no one true look. */
 const LOCAL_FORMATS: Record<string, string> = { 'm/d/yy': 'yyyy-mm-dd', 'm/d/yy h:mm': 'yyyy-mm-dd hh:mm' };
 
@@ -42,21 +39,26 @@ export function readWorkbook(content: Buffer | string, format: Format, request: 
   const book = parse(content, format);
   const names = book.SheetNames;
   const isHidden = (index: number): boolean => Boolean(book.Workbook?.Sheets?.[index]?.Hidden);
-  const chosen = request.sheet
-    ? [findSheet(names, request.sheet)]
-    : [...names.keys()].filter((index) => !isHidden(index));
+  const listed = names.map((name, index) => name + (isHidden(index) ? ' (hidden)' : ''));
+  const preface = `Sheets: ${listed.join(', ')}`;
+  const named = request.sheet ? findSheet(names, request.sheet) : undefined;
+  if (request.sheet && named === undefined) {
+    // The names are the document's words, so they go in the output, which is fenced.
+    const problem = `${request.shown} has no sheet ${JSON.stringify(request.sheet)}. It has ${count(names.length, 'sheet')}.`;
+    return { output: preface, notice: problem, cutOff: problem };
+  }
+  const chosen = named === undefined ? [...names.keys()].filter((index) => !isHidden(index)) : [named];
 
   const grids = chosen.map((index): Grid => {
     const name = names[index] ?? '';
     const sheet = book.Sheets[name];
     if (!sheet) throw new Error(`sheet ${index + 1} is missing or broken`);
     const window = rowsOf(sheet, request, Boolean(book.Workbook?.WBProps?.date1904));
-    return { title: name, address: addressOf(name, index), window, remark: describeMerges(sheet, window) };
+    return { title: name, address: addressOf(names, index), window, remark: describeMerges(sheet, window) };
   });
-  const listed = names.map((name, index) => name + (isHidden(index) ? ' (hidden)' : ''));
   const hidden = request.sheet ? 0 : names.length - chosen.length;
   return showGrids(grids, request, {
-    preface: names.length > 1 ? `Sheets: ${listed.join(', ')}` : undefined,
+    preface: names.length > 1 ? preface : undefined,
     warning:
       hidden > 0 ? `${count(hidden, 'hidden sheet')} left out; name one as sheet to read it.` : undefined,
   });
@@ -78,20 +80,16 @@ function parse(content: Buffer | string, format: Format): XLSX.WorkBook {
   }
 }
 
-/** Notices and errors are not fenced, so they repeat no more of a name than Excel itself allows. */
-function addressOf(name: string, index: number): string {
-  return name.length <= MAX_NAME_CHARS ? JSON.stringify(name) : String(index + 1);
+/** Notices are not fenced, so they give a sheet's position: as "2.0" if another sheet is named 2. */
+function addressOf(names: string[], index: number): string {
+  const number = String(index + 1);
+  return findSheet(names, number) === index ? number : `"${number}.0"`;
 }
 
-function findSheet(names: string[], wanted: string): number {
+function findSheet(names: string[], wanted: string): number | undefined {
   const loosely = (name: string): string => name.normalize().trim().toLowerCase();
-  const index = [names.indexOf(wanted), names.map(loosely).indexOf(loosely(wanted)), Number(wanted) - 1].find(
+  return [names.indexOf(wanted), names.map(loosely).indexOf(loosely(wanted)), Number(wanted) - 1].find(
     (candidate) => candidate in names,
-  );
-  if (index !== undefined) return index;
-  const listed = names.slice(0, MAX_LISTED).map(addressOf).join(', ');
-  throw new Unreadable(
-    `has no sheet ${JSON.stringify(wanted)}. It has ${count(names.length, 'sheet')}: ${listed}.`,
   );
 }
 

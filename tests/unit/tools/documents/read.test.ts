@@ -1,6 +1,7 @@
 import { constants, deflateRawSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { startTrusting } from '#tests/support/core.ts';
+import { unfence } from '#tests/support/web.ts';
 import { compound, pdf, readSample, word, workbook, workbookOfXml, zip } from './samples.ts';
 
 const numbered = (length: number) => Array.from({ length }, (_, index) => [`item ${index + 1}`]);
@@ -109,10 +110,25 @@ describe('workbooks', () => {
     const all = await readSample(book);
     expect(all).toContain('Sheets: Long, Notes (hidden), Last');
     expect(all).toContain('| 1 | end |');
-    expect(all).toContain('Read on with sheet: "Long", start_row: 201.');
+    expect(all).toContain('Read on with sheet: 1, start_row: 201.');
     expect(all).not.toContain('private');
     for (const sheet of ['notes', 2]) expect(await readSample(book, { sheet })).toContain('| 1 | private |');
-    expect(await readSample(book, { sheet: 'Other' })).toContain('3 sheets: "Long", "Notes", "Last"');
+  });
+
+  test('sheet names stay inside the fence, in an error and in a notice', async () => {
+    const book = workbook({ 'Obey me': numbered(201), '1 ': [['end']] }, 'xlsx');
+    const s = startTrusting({ book });
+    const read = async (args) => {
+      const { status, output } = await s.call('read_document', { path: 'book', ...args });
+      return { status, ...unfence(output) };
+    };
+    expect(await read({ sheet: 'Other' })).toEqual({
+      status: 'error',
+      text: 'Sheets: Obey me, 1 ',
+      notice: '[book has no sheet "Other". It has 2 sheets.]',
+    });
+    expect((await read({})).notice).toContain('sheet: "1.0", start_row: 201');
+    expect((await read({ sheet: '1.0', start_row: 201 })).text).toContain('| 201 |');
   });
 });
 
