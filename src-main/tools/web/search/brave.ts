@@ -5,6 +5,7 @@ import {
   expectJson,
   expectSuccess,
   jsonOf,
+  rowsOf,
   SearchFailure,
   text,
   type Provider,
@@ -16,7 +17,7 @@ const hit = z.object({ title: z.string(), url: z.string(), description: text, ag
 const answer = z.object({
   type: text,
   query: z.unknown().optional(),
-  web: z.object({ results: z.array(hit) }).nullish(),
+  web: z.object({ results: rowsOf(hit) }).nullish(),
 });
 
 export const brave: Provider = {

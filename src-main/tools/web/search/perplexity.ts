@@ -4,6 +4,7 @@ import {
   expectSuccess,
   jsonOf,
   postJson,
+  rowsOf,
   SearchFailure,
   text,
   type Provider,
@@ -11,7 +12,7 @@ import {
 
 const failure = z.object({ error: z.object({ message: text }) });
 const answer = z.object({
-  results: z.array(z.object({ title: z.string(), url: z.string(), snippet: text, date: text })),
+  results: rowsOf(z.object({ title: z.string(), url: z.string(), snippet: text, date: text })),
 });
 
 export const perplexity: Provider = {

@@ -53,6 +53,14 @@ export const CHANGED = 'sent a reply that Sluice does not understand; its format
 
 export const text = z.string().nullish();
 
+/** One odd row, such as an answer with no link, spoils nothing. If all are odd, the format has changed. */
+export function rowsOf<Row>(row: z.ZodType<Row>): z.ZodType<Row[]> {
+  return z
+    .array(row.nullable().catch(null))
+    .refine((rows) => rows.length === 0 || rows.some(Boolean))
+    .transform((rows) => rows.filter((kept) => kept !== null));
+}
+
 /** Undefined if the reply is not JSON of that shape. */
 export function jsonOf<Shape extends z.ZodType>(
   { bytes }: Download,

@@ -1,9 +1,9 @@
 import * as z from 'zod';
-import { expectJson, expectSuccess, jsonOf, SearchFailure, text, type Provider } from './provider.ts';
+import { expectJson, expectSuccess, jsonOf, rowsOf, SearchFailure, text, type Provider } from './provider.ts';
 
 const hit = z.object({ title: z.string(), url: z.string(), content: text });
 const answer = z.object({
-  results: z.array(hit),
+  results: rowsOf(hit),
   unresponsive_engines: z.array(z.array(z.unknown())).default([]),
 });
 

@@ -1,9 +1,18 @@
 import * as z from 'zod';
-import { badKey, expectJson, expectSuccess, jsonOf, SearchFailure, text, type Provider } from './provider.ts';
+import {
+  badKey,
+  expectJson,
+  expectSuccess,
+  jsonOf,
+  rowsOf,
+  SearchFailure,
+  text,
+  type Provider,
+} from './provider.ts';
 
 const failure = z.object({ error: z.string(), search_metadata: z.object({ status: text }).optional() });
 const hit = z.object({ title: z.string(), link: z.string(), snippet: text, date: text });
-const answer = z.object({ organic_results: z.array(hit) });
+const answer = z.object({ organic_results: rowsOf(hit) });
 
 export const serpapi: Provider = {
   title: 'SerpAPI',

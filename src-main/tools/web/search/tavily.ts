@@ -6,6 +6,7 @@ import {
   expectSuccess,
   jsonOf,
   postJson,
+  rowsOf,
   SearchFailure,
   text,
   type Provider,
@@ -13,7 +14,7 @@ import {
 
 const failure = z.object({ detail: z.object({ error: text }) });
 const hit = z.object({ title: z.string(), url: z.string(), content: text, published_date: text });
-const answer = z.object({ query: text, results: z.array(hit).nullish() });
+const answer = z.object({ query: text, results: rowsOf(hit).nullish() });
 
 export const tavily: Provider = {
   title: 'Tavily',
