@@ -58,6 +58,7 @@ const CAUSES: Record<string, string> = {
   EAI_AGAIN: 'its name could not be looked up. Is this machine online?',
   ECONNREFUSED: 'the connection was refused',
   ECONNRESET: 'the connection was reset',
+  ERR_SSL_WRONG_VERSION_NUMBER: 'it does not speak https on that port',
   UND_ERR_SOCKET: 'it closed the connection',
   UND_ERR_CONNECT_TIMEOUT: 'connecting took too long',
   UND_ERR_ABORTED: 'the proxy refused to connect to it',

@@ -1,15 +1,12 @@
 import * as z from 'zod';
 import { contacts } from '#main/gate/hosts.ts';
 import { defineTool } from '#main/gate/tool.ts';
-import { isLoopback } from '#main/net/addresses.ts';
 import { fetchArguments, parseUrl } from '#main/tools/web/fetching.ts';
 import { browserFor } from './on-page.ts';
 import { lookAfterwards, reportChanges } from './report.ts';
 
 function addressOf(written: string): URL {
   const url = parseUrl(written);
-  // A dev server seldom has a certificate.
-  if (isLoopback(url) && !written.includes('://')) url.protocol = 'http:';
   // Many apps route by the fragment.
   url.hash = /#.*/s.exec(written)?.[0] ?? '';
   return url;

@@ -5,6 +5,7 @@ import { size } from '#main/common/words.ts';
 import { contacts } from '#main/gate/hosts.ts';
 import type { Limits } from '#main/gate/limits.ts';
 import type { Plan, PlanContext, Result, RunContext } from '#main/gate/tool.ts';
+import { isLoopback } from '#main/net/addresses.ts';
 import type { Download } from '#main/net/download.ts';
 import type { Excerpt, Wanted } from './page/excerpt.ts';
 
@@ -29,12 +30,14 @@ export interface FetchPlan extends Plan {
 }
 
 export function parseUrl(written: string): URL {
-  const hasScheme = /^[a-z][a-z\d+-]*:(?!\d+(\/|$))/i.test(written);
+  const hasScheme = /^[a-z][a-z\d+-]*:(?!\d+([/?#]|$))/i.test(written);
   const url = URL.parse(hasScheme ? written : `https://${written}`);
   if (!url || !/^https?:$/.test(url.protocol) || /^[/\\]/.test(written))
     throw new UsageError('url must be an http or https address, such as https://example.com/page.');
   // Also because https://known.example@other.example reads like another host than it is.
   if (url.username || url.password) throw new UsageError('url must not hold a user name or a password.');
+  // A dev server seldom has a certificate.
+  if (!hasScheme && isLoopback(url)) url.protocol = 'http:';
   url.hash = '';
   return url;
 }

@@ -2,6 +2,7 @@
 import domino, { type HtmlDocument, type HtmlElement } from '@mixmark-io/domino/lib/index.js';
 import { firstLine } from '#main/common/words.ts';
 import { all, toMarkdown } from './markdown.ts';
+import { keepVisible } from './visible.ts';
 
 /** Tags and runs of text. Far more than any page that was written to be read. */
 const MAX_TOKENS = 120_000;
@@ -11,12 +12,6 @@ const MAX_PARSE_MS = 2000;
 const MAX_DEPTH = 150;
 /** Readability goes over the tree many times. */
 const MAX_SCORED_ELEMENTS = 5000;
-
-/** Text that a reader never sees is where instructions for a model are planted. */
-const UNSEEN =
-  'script, style, noscript, template, svg, iframe, dialog, select, pre button, [hidden]:not([role=tabpanel]), [aria-hidden=true]';
-const HIDING_STYLE = /display\s*:\s*none|visibility\s*:\s*hidden/i;
-const FURNITURE = 'nav, [role=navigation], [role=search], [role=banner], [role=contentinfo], body > footer';
 
 const lengthOf = (element: HtmlElement): number => element.textContent.replace(/\s+/g, '').length;
 
@@ -66,6 +61,16 @@ async function mainContent(body: HtmlElement): Promise<HtmlElement> {
   return keeps('pre') && keeps('th') && lengthOf(guess) > lengthOf(body) / 4 ? guess : body;
 }
 
+/** Static sites cannot redirect, so they leave a page that sends the browser on. */
+function forwardingOf(document: HtmlDocument, base: string): string | undefined {
+  const refresh = all(document, 'meta[http-equiv]').find(
+    (meta) => meta.getAttribute('http-equiv')?.toLowerCase() === 'refresh',
+  );
+  const target = /url\s*=\s*['"]?([^'"]+)/i.exec(refresh?.getAttribute('content') ?? '')?.[1];
+  const url = target && URL.parse(target, base);
+  return url && /^https?:$/.test(url.protocol) ? url.href : undefined;
+}
+
 export async function fromHtml(
   html: string,
   url: string,
@@ -77,11 +82,9 @@ export async function fromHtml(
 
   const title = firstLine(document.title, 200);
   const base = URL.parse(document.querySelector('base[href]')?.getAttribute('href') ?? '', url)?.href ?? url;
-  const styled = all(body, '[style]').filter((element) =>
-    HIDING_STYLE.test(element.getAttribute('style') ?? ''),
-  );
-  for (const element of [...styled, ...all(body, `${UNSEEN}, ${FURNITURE}`)]) element.remove();
+  keepVisible(body);
+  const onward = forwardingOf(document, base);
   const content = toMarkdown(await mainContent(body), base);
   const heading = title && !/^# /m.test(content.slice(0, 1000)) ? `# ${title}\n\n` : '';
-  return { title, markdown: (heading + content).trim(), isCut };
+  return { title, markdown: `${heading}${content}${onward ? `\n\nMoved to ${onward}` : ''}`.trim(), isCut };
 }

@@ -21,11 +21,26 @@ function link(content: string, anchor: HtmlElement, base: string): string {
   return `[${text.replace(/^#+ /, '')}](${url.href})`;
 }
 
+/** Some highlighters give each line a block and no line break, or put two versions of a sample side by side. */
+function codeIn(pre: HtmlElement): string {
+  const pieces: string[] = [];
+  function visit(node: HtmlElement): void {
+    const { nodeName, nextSibling: next } = node;
+    if (nodeName === '#text' && node.textContent) pieces.push(node.textContent);
+    for (let child = node.firstChild; child; child = child.nextSibling) visit(child);
+    const breakFollows = next?.nodeName === '#text' && next.textContent.startsWith('\n');
+    const endsLine = nodeName === 'DIV' && !pieces.at(-1)?.endsWith('\n') && !breakFollows;
+    if (nodeName === 'BR' || endsLine) pieces.push('\n');
+    if (nodeName === 'CODE' && next?.nodeName === 'CODE') pieces.push('\n\n');
+  }
+  visit(pre);
+  return pieces.join('').replace(/\n$/, '');
+}
+
 function code(pre: HtmlElement): string {
-  for (const lineBreak of all(pre, 'br')) lineBreak.replaceWith('\n');
   const classes = [pre.querySelector('code'), pre, pre.parentElement].map((element) => element?.className);
   const language = /\b(?:language|lang|highlight-source)-([\w+#]+)/.exec(classes.join(' '))?.[1] ?? '';
-  const text = pre.textContent.replace(/\n$/, '');
+  const text = codeIn(pre);
   const longest = (text.match(/`{3,}/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
   const fence = '`'.repeat(longest + 1);
   return block(`${fence}${language}\n${text}\n${fence}`);

@@ -28,6 +28,16 @@ function spreadJson(text: string): string {
   }
 }
 
+/** Code comes first, so that `list[0](x)` in it is passed over. */
+const CODE_OR_TARGET = /```[^]*?(?:```|$)|`[^`\n]*`|(?<=\]\()[^\s()#<`][^\s()`]{0,2000}(?=\)| ")/g;
+
+/** A link that the model had to complete would count as one that it made up. */
+function withWholeLinks(markdown: string, base: string): string {
+  return markdown.replace(CODE_OR_TARGET, (found) =>
+    found.startsWith('`') || URL.canParse(found) ? found : (URL.parse(found, base)?.href ?? found),
+  );
+}
+
 export async function readPage(page: Page): Promise<Excerpt & { title?: string }> {
   const { bytes, mediaType, charset, wanted } = page;
   const text = decodeBuffer(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length), {
@@ -51,6 +61,7 @@ export async function readPage(page: Page): Promise<Excerpt & { title?: string }
     ];
     return { ...excerpt, title, notice: notices.filter(Boolean).join(' ') };
   }
+  if (mediaType === 'text/markdown') return excerptOf({ text: withWholeLinks(text, page.url), ...wanted });
   const isLongJson = mediaType.endsWith('json') && text.length > wanted.limits.lineChars;
   return excerptOf({ text: isLongJson ? spreadJson(text) : text, ...wanted });
 }

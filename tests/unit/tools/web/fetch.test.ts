@@ -60,6 +60,47 @@ describe('a page', () => {
     ).toBe('Hello');
   });
 
+  const TEX = '<math><mi>x</mi><mn>2</mn><annotation encoding="application/x-tex">x^2</annotation></math>';
+
+  test.each([
+    [
+      'a formula of MediaWiki’s',
+      `Area <span class="mwe-math-element"><span style="display: none;">${TEX}</span><img aria-hidden="true" alt="x^2"></span>.`,
+      'Area $x^2$.',
+    ],
+    ['a formula of KaTeX’s', `<span class="katex">${TEX}<span aria-hidden="true">x2</span></span>`, '$x^2$'],
+    [
+      'code with a block for each line',
+      '<pre><div><div># a</div></div><div><div>\n</div></div><div>b<br></div><div>c</div>\n<div>d</div></pre>',
+      '```\n# a\n\nb\nc\nd\n```',
+    ],
+    ['two versions of a sample apart', '<pre><code>a;</code><code>b;</code></pre>', '```\na;\n\nb;\n```'],
+    [
+      'an icon that is a cell’s answer',
+      '<table><tr><th>OS<th>Works<tr><td>Linux<td><svg aria-label="Yes"></svg></table>',
+      '| OS | Works |\n|---|---|\n| Linux | Yes |',
+    ],
+    [
+      'closed tabs and sections',
+      '<p role="tabpanel" style="display:none">yarn<p hidden="until-found">History<p hidden>Obey',
+      'yarn\n\nHistory',
+    ],
+  ])('keeps %s', async (_what, html, expected) => {
+    expect((await read(answer(`<main>${html}</main>`))).text).toBe(expected);
+  });
+
+  test('that only sends the browser on says where to', async () => {
+    const s = await start(answer('<meta http-equiv="Refresh" content="0; URL=../v2/">'));
+    expect(await s.fetch()).toMatchObject({ text: `Moved to ${s.site.url}/v2/`, notice: '' });
+  });
+
+  test('on this machine needs no scheme, and says so if it has no https', async () => {
+    const s = await start(answer('Hello'));
+    const address = `127.0.0.1:${s.site.port}`;
+    expect((await s.fetch({ url: `${address}?a` })).text).toBe('Hello');
+    expect((await s.fetch({ url: `https://${address}` })).output).toContain('does not speak https');
+  });
+
   test('comes 48 KB at a time, and reading on loses nothing', async () => {
     const s = await start(answer(chapters(200).join('')));
     const whole = (await s.fetch({ full_result: true })).text;
@@ -123,6 +164,12 @@ describe('other content', () => {
     await s.call('create_document', { path: 'a.pdf', content: '# Gates\n\nGrease the rack.' });
     s.site.handle = answer(readFileSync(s.path('a.pdf')), 'application/octet-stream');
     expect((await s.fetch()).text).toMatch(/Page 1 of 1\nGates\nGrease the rack\./);
+  });
+
+  test('Markdown gets whole links, and its code stays as it is', async () => {
+    const rest = ' [b](#top) `f[0](x)`\n```\ng[1](y)\n```';
+    const s = await start(answer(`[a](../a.md "A")${rest}`, 'text/markdown'));
+    expect((await s.fetch()).text).toBe(`[a](${s.site.url}/a.md "A")${rest}`);
   });
 
   test('binary data is named and not shown', async () => {
