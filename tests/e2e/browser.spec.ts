@@ -132,6 +132,27 @@ test('fills and submits a form, asking in words, while the user watches', async 
   expect(await browse(sluice, 'snapshot')).toContain('No page is open');
 });
 
+test('what a user could not enter or submit is an error, and an address with a fragment reloads', async ({
+  sluice,
+}) => {
+  const pages = {
+    '/': `<form action=/pay><input aria-label=Age type=number><input aria-label=Card type=radio checked>
+      <button disabled>Pay</button></form>`,
+  };
+  const site = await serve(pages);
+  await sluice.open(onFull(rule('allow', site)));
+  const url = `localhost:${site.port}/#/basket`;
+  const form = await browse(sluice, 'open', { url });
+  const fill = (label: string, value: string) =>
+    browse(sluice, 'fill', { fields: [{ ref: refOf(form, label), value }], submit: true });
+  expect(await fill('Age', 'old')).toContain('takes a number');
+  expect(await fill('Card', 'false')).toContain('choosing another');
+  expect(await fill('Age', '36')).toContain('its button is disabled');
+  pages['/'] = '<h1>Mended</h1>';
+  expect(await browse(sluice, 'open', { url })).toContain('Mended');
+  expect(site.requests.map((request) => request.url)).toEqual(['/', '/']);
+});
+
 test('the model starts a dev server, opens it and checks its work, with the pane hidden', async ({
   sluice,
 }) => {

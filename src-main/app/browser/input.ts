@@ -16,6 +16,11 @@ const IS_ON_TOP = `function () {
   return Boolean(hit) && (this.contains(hit) || hit.closest('label')?.control === this);
 }`;
 const IS_CHECKED = `function () { return this.checked ?? this.ariaChecked === 'true'; }`;
+/** The page would pass over such a value in silence. */
+const MISFIT = `function (value) {
+  if (this.type === 'number' && Number.isNaN(Number(value))) return 'takes a number';
+  if (this.type === 'radio' && this.checked && value === 'false') return 'is cleared by choosing another of its group';
+}`;
 const SELECT_ALL = `function () {
   this.focus();
   if (this.select) this.select();
@@ -37,9 +42,10 @@ const CHOOSE = `function (wanted) {
   return true;
 }`;
 const SUBMIT = `function () {
-  if (this.form) this.form.requestSubmit([...this.form.elements].find(({ type }) => type === 'submit'));
-  else this.focus();
-  return Boolean(this.form);
+  if (!this.form) return this.focus(), 'no form';
+  const button = [...this.form.elements].find(({ type }) => type === 'submit');
+  if (button?.matches(':disabled')) return 'disabled';
+  this.form.requestSubmit(button);
 }`;
 
 async function callOn<Value>(
@@ -98,6 +104,8 @@ export async function click(send: Send, element: Located): Promise<void> {
 export async function fill(send: Send, element: Located, value: string): Promise<void> {
   const { ref } = element;
   const kind = await kindOf(send, element);
+  const misfit = await callOn<string | undefined>(send, element, MISFIT, value);
+  if (misfit) throw new Error(`${ref} ${misfit}.`);
   if (kind === 'toggle') {
     if (value !== 'true' && value !== 'false') throw new Error(`${ref} takes true or false.`);
     if (String(await callOn(send, element, IS_CHECKED)) !== value) await pointAndClick(send, element);
@@ -116,5 +124,8 @@ export async function fill(send: Send, element: Located, value: string): Promise
 
 /** Its form, or else with Enter. */
 export async function submit(send: Send, element: Located): Promise<void> {
-  if (!(await callOn(send, element, SUBMIT))) await press(send, 'Enter', 13, '\r');
+  const obstacle = await callOn<string | undefined>(send, element, SUBMIT);
+  if (obstacle === 'no form') await press(send, 'Enter', 13, '\r');
+  if (obstacle === 'disabled')
+    throw new Error('The fields were filled, but the form was not submitted: its button is disabled.');
 }

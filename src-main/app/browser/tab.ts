@@ -95,8 +95,11 @@ export class Tab implements BrowserTab {
     return this.drive(driver, async (controls) => {
       this.network.traffic.open(opening, local, driver);
       this.#elements.forgetLines();
-      // How it ends is told by the events.
-      this.view.contents.loadURL(opening.url.href).catch(() => {});
+      const { contents } = this.view;
+      const { href, hash } = opening.url;
+      // Loading the same address with a fragment would only scroll. How either ends is told by the events.
+      if (hash && href === contents.getURL()) contents.reload();
+      else contents.loadURL(href).catch(() => {});
       return work(controls);
     });
   }
