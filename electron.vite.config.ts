@@ -34,6 +34,8 @@ export default defineConfig({
     plugins: [react(), hotReloadPolicy],
     build: {
       minify: true,
+      // The page loads from disk, where size costs far less than over a network.
+      chunkSizeWarningLimit: 1500,
       // The page's content policy allows no data: addresses.
       assetsInlineLimit: 0,
       rolldownOptions: {

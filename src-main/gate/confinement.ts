@@ -180,5 +180,24 @@ export function wallsFor(call: Examined, survey: Survey): Walls {
       `The workspace has over ${count(MAX_MOUNTS, 'secret or protected file')}, more than the sandbox can guard. Open a subfolder, or run outside the sandbox.`,
     );
   }
-  return { workspace, writable, readOnly, hidden, seesUserFolders: call.policy.trust_mode === 'trust_all' };
+  // A file that is hidden for where it lies would come to light if a folder above it were renamed. A mount point cannot be.
+  const pinned = hidden
+    .filter(
+      ({ path }) =>
+        !isRestricted(
+          reads({ ...locationOf(join(workspace, 'moved', basename(path)), workspace), type: 'file' }),
+        ),
+    )
+    .flatMap(({ path }) => [...upwardsFrom(dirname(path))])
+    .filter(
+      (folder) =>
+        folder !== workspace && isInsideAny(writable.slice(0, 1), folder) && !isInsideAny(fixed, folder),
+    );
+  return {
+    workspace,
+    writable: [...new Set([...writable, ...pinned])],
+    readOnly,
+    hidden,
+    seesUserFolders: call.policy.trust_mode === 'trust_all',
+  };
 }

@@ -30,7 +30,7 @@ export class Gate {
   readonly permissions: Permissions;
   readonly provenance: Provenance;
   readonly #services: CallServices;
-  readonly #underWay = new Map<string, Call>();
+  readonly #underWay = new Map<string, { call: Call; ended: Promise<CallOutcome> }>();
 
   constructor(tools: readonly Tool[], { store, checkpoints, approver, shell, browser }: GateParts) {
     this.registry = new Registry(tools);
@@ -81,8 +81,7 @@ export class Gate {
     }));
     const outcomes: Promise<CallOutcome & { id: string }>[] = [];
     for (const { id, call } of calls) {
-      this.#underWay.set(id, call);
-      const ended = call.complete([...outcomes]).finally(() => this.#underWay.delete(id));
+      const ended = this.#see(id, call, [...outcomes]);
       outcomes.push(ended.then((outcome) => ({ id, ...outcome })));
     }
     return Promise.all(outcomes);
@@ -90,16 +89,25 @@ export class Gate {
 
   /** One call on its own. `args` is JSON text. */
   call(tool: string, args: string, turn: Turn): Promise<CallOutcome> {
-    return new Call({ id: newId(), tool, args }, turn, this.#services).complete();
+    const id = newId();
+    return this.#see(id, new Call({ id, tool, args }, turn, this.#services));
   }
 
-  /** Ends the programs that calls have left running, and sees to what they changed. */
+  /** Ends the calls under way and the programs that calls have left running, and sees to what they changed. */
   async close(): Promise<void> {
+    for (const { call } of this.#underWay.values()) call.stop();
+    await Promise.allSettled(Array.from(this.#underWay.values(), ({ ended }) => ended));
     await this.#services.lingering.close(() => this.#services.facilities.shell.close());
   }
 
   stop(callId: string): void {
-    this.#underWay.get(callId)?.stop();
+    this.#underWay.get(callId)?.call.stop();
+  }
+
+  #see(id: string, call: Call, earlier?: Promise<unknown>[]): Promise<CallOutcome> {
+    const ended = call.complete(earlier).finally(() => this.#underWay.delete(id));
+    this.#underWay.set(id, { call, ended });
+    return ended;
   }
 
   /** Runs nothing and records nothing. Throws a UsageError for an unknown tool or wrong arguments. */

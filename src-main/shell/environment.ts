@@ -2,6 +2,8 @@ import { accessSync, constants, statSync } from 'node:fs';
 import { delimiter, isAbsolute, join } from 'node:path';
 import { newId } from '#main/common/ids.ts';
 import { looksSecret } from '#main/common/secret-names.ts';
+import { realPathOrSame } from '#main/workspace/locate.ts';
+import { isInside } from '#main/workspace/paths.ts';
 import { inheritedEnvironment, startProcess } from './process.ts';
 
 const LOGIN_TIMEOUT_MS = 5000;
@@ -31,6 +33,13 @@ const UNATTENDED = {
 
 const foldersOf = (path: string | undefined): string[] =>
   (path ?? '').split(delimiter).filter((folder) => isAbsolute(folder));
+
+/** For a program that runs outside the sandbox unasked: a command may have put its own `git` in a project's `bin`. */
+export function pathOutside(workspace: string, path = process.env.PATH): string {
+  return foldersOf(path)
+    .filter((folder) => !isInside(workspace, realPathOrSame(folder)))
+    .join(delimiter);
+}
 
 /** An app started from a dock or a menu lacks what the user's start-up files add to PATH. */
 async function loginPath(): Promise<string[]> {

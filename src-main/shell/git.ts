@@ -2,7 +2,7 @@ import { setTimeout } from 'node:timers/promises';
 // The one way to run the system's git.
 import { unlessAborted } from '#main/common/abort.ts';
 import { codeOf } from '#main/common/errors.ts';
-import { commandEnvironment } from './environment.ts';
+import { commandEnvironment, pathOutside } from './environment.ts';
 import { settles } from './launch.ts';
 import { Output } from './output.ts';
 import { startProcess, type Process, type ProcessOptions } from './process.ts';
@@ -15,6 +15,8 @@ export type GitConfig = Record<string, string>;
 /** Where git runs. Paths in arguments are relative to `folder`. */
 export interface GitPlace {
   folder: string;
+  /** If it is not `folder`. */
+  workspace?: string;
   /** Undoes the filters that the repository's own configuration names. */
   filtersOff?: GitConfig;
 }
@@ -154,13 +156,13 @@ async function follow(
  * each submodule, on that one's configuration.
  */
 export async function streamGit(
-  { folder, filtersOff }: GitPlace,
+  { folder, workspace = folder, filtersOff }: GitPlace,
   args: readonly string[],
   options: GitReadOptions,
   visit: (record: string) => boolean,
 ): Promise<void> {
   options.signal.throwIfAborted();
-  const env = environment({ env: READING, config: filtersOff });
+  const env = environment({ env: { ...READING, PATH: pathOutside(workspace) }, config: filtersOff });
   await follow(startProcess('git', commandLine(folder, args), { env }), options, visit);
 }
 
@@ -187,13 +189,14 @@ export interface GitRunner {
  * confinement. Its output is dropped. A pathspec needs `:(literal)` in front.
  */
 export async function changeWithGit(
-  { folder }: GitPlace,
+  { folder, workspace = folder }: GitPlace,
   args: readonly string[],
   { shell, confinement, signal }: GitRunner,
   options: GitChangeOptions = {},
 ): Promise<void> {
   signal.throwIfAborted();
   const env = { ...(await commandEnvironment()), ...environment(options) };
+  if (!confinement) env.PATH = pathOutside(workspace, env.PATH);
   const program = {
     argv: ['git', ...commandLine(folder, args)],
     cwd: folder,

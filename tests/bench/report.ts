@@ -10,7 +10,8 @@ export interface Figure {
   /** Measured in the same run, by name. */
   references: Record<string, number>;
   /** A multiple of the reference `of`, or else a figure in `unit`. */
-  target: { most: number; of?: string };
+  /** Absent for a figure that is only reported. */
+  target?: { most: number; of?: string };
   /** The first time, before anything was loaded or cached. */
   first?: number;
 }
@@ -23,7 +24,8 @@ export function median(values: number[]): number {
 
 const format = (value: number) => value.toLocaleString('en', { maximumFractionDigits: value < 100 ? 1 : 0 });
 
-function toRow({ title, unit, value, references, target: { most, of }, first }: Figure): string[] {
+function toRow({ title, unit, value, references, target, first }: Figure): string[] {
+  const { most = Number.NaN, of } = target ?? {};
   // NaN if the reference was skipped.
   const score = of ? value / references[of] : value;
   return [
@@ -34,8 +36,8 @@ function toRow({ title, unit, value, references, target: { most, of }, first }: 
       .map(([name, figure]) => `${name} ${format(figure)}`)
       .join(', '),
     of && !Number.isNaN(score) ? score.toFixed(2) : '',
-    of ? `${most} × ${of}` : format(most),
-    Number.isNaN(score) ? 'unknown' : score <= most ? 'yes' : 'no',
+    !target ? '' : of ? `${most} × ${of}` : format(most),
+    !target ? '' : Number.isNaN(score) ? 'unknown' : score <= most ? 'yes' : 'no',
   ];
 }
 

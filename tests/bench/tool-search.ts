@@ -37,5 +37,13 @@ export async function measureToolSearch(set: 'tuning' | 'held-out'): Promise<Fig
       );
   }
   const title = `Tool search, ${tools.length} tools: missed in ${lines.length} ${set} queries`;
-  return [{ title, unit: '%', value: (100 * missed) / lines.length, references: {}, target: { most: 5 } }];
+  return [
+    {
+      title,
+      unit: '%',
+      value: (100 * missed) / lines.length,
+      references: {},
+      target: set === 'tuning' ? undefined : { most: 5 },
+    },
+  ];
 }

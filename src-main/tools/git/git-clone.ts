@@ -29,10 +29,12 @@ async function readsOf(workspace: string, source: Location, signal: AbortSignal)
   await expectType(source, 'folder');
   const gitDir = `--git-dir=${peek(join(source.path, '.git')) ? '.git' : '.'}`;
   const ask = (args: string[], separator?: '\0'): Promise<string[]> =>
-    readGit({ folder: source.path }, [gitDir, ...args], { signal, separator }).catch((error: unknown) => {
-      if (error instanceof GitError) return [];
-      throw error;
-    });
+    readGit({ folder: source.path, workspace }, [gitDir, ...args], { signal, separator }).catch(
+      (error: unknown) => {
+        if (error instanceof GitError) return [];
+        throw error;
+      },
+    );
   const objects = (await ask(['rev-parse', '--path-format=absolute', '--git-path', 'objects'])).join('\n');
   if (!objects) throw new Error(`${source.shown} is not a git repository.`);
   if (peek(join(objects, 'info', 'alternates')))
@@ -103,7 +105,7 @@ export const gitClone = defineTool({
     return { visits, preview: { kind: 'text', text: lines.filter(Boolean).join('\n') } } as const;
   },
 
-  async run({ source, target, from }, context) {
+  async run({ source, target, from, workspace }, context) {
     // With an alias of ssh's, only git can resolve the name.
     if ('url' in source) await context.reach(addressOf(source), { resolvesItself: true });
     const [remote, origin] = 'path' in source ? [undefined, source.path] : [source, source.url];
@@ -112,7 +114,7 @@ export const gitClone = defineTool({
     // Without --no-local git would share files with a local source, through hard links.
     const args = ['clone', '--quiet', '--no-local', '--no-recurse-submodules', '--', origin, '.'];
     try {
-      await changeWithGit({ folder: target.path }, args, context, optionsFor(remote));
+      await changeWithGit({ folder: target.path, workspace }, args, context, optionsFor(remote));
     } catch (error) {
       // Git clears up after itself, unless only the checkout failed. Files that were there first are not ours.
       const isOurs = peek(join(target.path, '.git')) && !messageOf(error).startsWith('destination path');

@@ -142,6 +142,18 @@ describe('a script in the sandbox', () => {
     );
   });
 
+  test('cannot bring a hidden file to light by renaming its folder', async () => {
+    const files = {
+      'config/prod/a': 'PRIVATE',
+      'ops/.aws/credentials': 'PRIVATE',
+      'try.sh': 'mv config/ c; mv ops/.aws x; echo new > config/b',
+    };
+    const s = startShell({ files, tools: { rules: [{ action: 'deny', path: 'config/prod' }] } });
+    await s.run('sh try.sh');
+    expect(await s.printed('cat c/prod/a x/credentials config/prod/a')).not.toContain('PRIVATE');
+    expect([s.read('config/prod/a'), s.read('config/b')]).toEqual(['PRIVATE', 'new\n']);
+  });
+
   test('changes nothing in Plan mode, even with the sandbox turned off', async () => {
     const s = startShell({ files: { a: 'text' }, tools: { shell_sandbox: 'off' } });
     expect((await s.run('cat a; touch b', {}, { mode: () => 'plan' })).output).toMatch(

@@ -12,7 +12,14 @@ import { describe, expect, test, vi } from 'vitest';
 import { gitStatus } from '#main/shell/git-status.ts';
 import { startTrusting } from '#tests/support/core.ts';
 import { snapshot, tempFolder, writeTree } from '#tests/support/folders.ts';
-import { gitIn, isolateGit, makeRepository, markerProgram, startInRepository } from '#tests/support/git.ts';
+import {
+  gitIn,
+  isolateGit,
+  makeRepository,
+  markerProgram,
+  startInRepository,
+  writeScript,
+} from '#tests/support/git.ts';
 
 const READING = [
   ['git_status', {}],
@@ -400,4 +407,12 @@ describe('reading and previewing run nothing that the repository names', () => {
     expect(await s.text('git_add', { paths: 'a' })).toContain('index.lock');
     expect(readFileSync(s.path('.git/index.lock'), 'utf8')).toBe('mine');
   });
+});
+
+test('a git in the project’s own bin folder is not the one that runs', async () => {
+  const s = startInRepository({ a: 'a' });
+  const impostor = markerProgram('');
+  writeScript(s.path('.venv/bin/git'), impostor.path);
+  vi.stubEnv('PATH', `${s.path('.venv/bin')}:${process.env.PATH}`);
+  expect([(await s.call('git_status')).status, impostor.hasRun()]).toEqual(['ok', false]);
 });
