@@ -1,11 +1,12 @@
 // One server's life: connecting, recovering, and offering its tools to the gate.
+import { setImmediate } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { inTurns, unlessAborted } from '#main/common/abort.ts';
 import { messageOf } from '#main/common/errors.ts';
 import { count, shorten } from '#main/common/words.ts';
 import type { Gate } from '#main/gate/gate.ts';
 import { defineOutsideTool } from '#main/gate/outside.ts';
-import type { Result, RunContext } from '#main/gate/tool.ts';
+import type { Result, RunContext, Tool } from '#main/gate/tool.ts';
 import type { Json } from '#main/store/settings-text.ts';
 import type { Store } from '#main/store/store.ts';
 import type { McpStatus, McpToolSummary } from '#preload/mcp.ts';
@@ -195,27 +196,35 @@ export class Connection {
   #list(session: Session, signal: AbortSignal): Promise<void> {
     return this.#listInTurn(async () => {
       this.#listIsStale = false;
-      const tools = usableTools(await session.listTools(signal), this.server, this.log);
+      const listed = await session.listTools(signal);
+      // For hundreds of tools each step takes a while, so the main thread is let go between them.
+      await setImmediate();
+      const tools = usableTools(listed, this.server, this.log);
+      await setImmediate();
+      const defined = tools.map((tool) => this.#define(tool));
+      await setImmediate();
       signal.throwIfAborted();
-      if (!isDeepStrictEqual(tools, this.#tools)) this.#offer(tools);
+      session.throwIfLost();
+      if (!isDeepStrictEqual(tools, this.#tools)) this.#offer(tools, defined);
     }, signal);
   }
 
-  #offer(tools: ListedTool[]): void {
+  #define(tool: ListedTool): Tool {
     const { name: group, project, workspace } = this.server;
+    return defineOutsideTool({
+      ...tool,
+      name: fullName(group, tool.name),
+      group,
+      project,
+      workspace,
+      call: (args, context) => this.#call(tool, args, context),
+    });
+  }
+
+  #offer(tools: ListedTool[], defined: Tool[]): void {
     const { gate, store, onChange } = this.#parts;
-    const defined = tools.map((tool) =>
-      defineOutsideTool({
-        ...tool,
-        name: fullName(group, tool.name),
-        group,
-        project,
-        workspace,
-        call: (args, context) => this.#call(tool, args, context),
-      }),
-    );
     this.#tools = tools;
-    store.mcp.rememberTools(project, group, this.tools);
+    store.mcp.rememberTools(this.server.project, this.server.name, this.tools);
     for (const problem of gate.registry.provide(this.#source, defined)) this.log.add(problem);
     gate.permissions.pins.review(defined);
     onChange();

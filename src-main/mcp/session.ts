@@ -105,6 +105,10 @@ export class Session {
     return this.#request({ method: 'tools/call', params: { name, arguments: args } }, signal, onProgress);
   }
 
+  throwIfLost(): void {
+    if (this.#lossReason) throw new Error(this.#lossReason);
+  }
+
   /** Closes once the requests under way have ended. */
   retire(): void {
     if (this.#state === 'open') this.#state = 'retired';
