@@ -1,5 +1,6 @@
 // A server as configured, and how it is shown.
 import { looksSecret, passwordInUrl } from '#main/common/secret-names.ts';
+import { withoutReferences } from '#main/store/mcp-secrets.ts';
 import type { McpEntry } from '#main/store/mcp-settings.ts';
 
 export const DEFAULT_TIMEOUT = 60;
@@ -35,7 +36,7 @@ export function targetOf({ command, args = [], url = '' }: McpEntry): string {
   const words = command
     ? [args.length > 0 ? quoted(command) : command, ...args.map(String).map(quoted)]
     : [url];
-  return words.map(withoutPassword).join(' ');
+  return withoutReferences(words.map(withoutPassword).join(' '));
 }
 
 /** Only a plain token is hidden: the user must see anything that could steer the program. */

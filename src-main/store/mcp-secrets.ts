@@ -13,6 +13,8 @@ const SALT = randomBytes(16);
 
 export const secretKeyOf = (id: string): string => `mcp.secret.${id}`;
 
+export const withoutReferences = (text: string): string => text.replace(REFERENCE, '…');
+
 export function secretKeysIn(json: string): string[] {
   return Array.from(json.matchAll(REFERENCE), ([, id = '']) => secretKeyOf(id));
 }

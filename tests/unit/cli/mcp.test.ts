@@ -87,15 +87,20 @@ test.skipIf(process.platform !== 'linux')(
   async () => {
     const home = tempFolder({
       '.config/Claude/claude_desktop_config.json':
-        '{"mcpServers":{"a":{"command":"x","env":{"A_TOKEN":"abcdef12"}}}}',
+        '{"mcpServers":{"a":{"command":"x","args":["--token","abcdef34"],"env":{"A_TOKEN":"abcdef12"}}}}',
       '.cursor/mcp.json': '{"mcpServers":{"a":{"command":"y"},"b":{"url":"https://example.com/mcp"}}}',
       '.config/Code/User/mcp.json': '\ufeff// mine\n{"servers":{"c":{"type":"stdio","command":"z"},}}',
     });
     const cli = setUpCli();
     const { stdout } = await cli.run(['mcp', 'import'], { env: { HOME: home, XDG_CONFIG_HOME: '' } });
+    expect(stdout).toContain('x --token …');
     expect(stdout).toMatch(/a +skipped +Cursor +Claude Desktop has a server of this name too/);
     expect(cli.saved().tools.mcp_servers).toEqual({
-      a: { command: 'x', env: { A_TOKEN: expect.stringMatching(/^\$\{secret:/) } },
+      a: {
+        command: 'x',
+        args: ['--token', expect.stringMatching(/^\$\{secret:/)],
+        env: { A_TOKEN: expect.stringMatching(/^\$\{secret:/) },
+      },
       b: { url: 'https://example.com/mcp' },
       c: { command: 'z', type: 'stdio' },
     });

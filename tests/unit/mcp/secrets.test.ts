@@ -61,6 +61,7 @@ test('secrets in args and url leave the file, reach the server, and show nowhere
   expect(asked).toEqual([['/mcp?token=token-67890', `Basic ${btoa('me:pass-13579')}`]]);
   await expect.poll(() => core.savedTools().mcp_servers.remote.url).toMatch(/token=\$\{secret:\w+\}$/);
 
+  expect(core.server('local').target).toMatch(/ --api-key …$/);
   const logs = ['local', 'remote'].map((name) => core.connection(name).log.lines);
   const everywhere = JSON.stringify([core.savedTools(), core.mcp.view(core.workspace), logs]);
   expect(everywhere).toContain('No /mcp?token=[hidden]');
