@@ -80,7 +80,7 @@ test('a mount that fails leaves no descriptor open', async () => {
   const sandbox = new Bubblewrap(s.home);
   const program = { argv: ['true'], cwd: s.workspace, env: {}, merged: false };
   const attempt = () => sandbox.launch(program, confinedTo(s.workspace, { readOnly: [s.path('link')] }));
-  await expect(attempt()).rejects.toThrow('ELOOP');
+  await expect(attempt()).rejects.toThrow('was replaced');
   await sandbox.close();
   expect(readdirSync('/proc/self/fd').map((fd) => realPathOrSame(`/proc/self/fd/${fd}`))).not.toContain(
     s.workspace,
