@@ -1,7 +1,7 @@
 import type { AppEvent } from '#preload/bridge.ts';
 
-/** Half a frame: too short to see, and long enough to hold all that a quick call goes through. */
-const HOLD_MS = 8;
+/** Two frames: too short to see, and long enough to hold all that a quick call goes through. */
+const HOLD_MS = 33;
 
 /**
  * Sends events to the page in order, in batches. A quick call's passing states never travel, and the page
@@ -22,7 +22,7 @@ export class Outbox {
     if (supersedes) this.#held.pop();
     this.#held.push(event);
     // The user is waiting for the others: a prompt, a key's echo in a terminal.
-    if (['entry', 'delta', 'chat', 'revised'].includes(event.type))
+    if (['entry', 'delta', 'chat', 'revised', 'files'].includes(event.type))
       this.#timer ??= setTimeout(() => this.flush(), HOLD_MS);
     else this.flush();
   }

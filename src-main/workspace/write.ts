@@ -9,6 +9,7 @@ import {
   openSync,
   renameSync,
   rmSync,
+  statfsSync,
   type Stats,
 } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
@@ -18,6 +19,8 @@ import { newId } from '#main/common/ids.ts';
 import { writeAll } from './descriptors.ts';
 import { peek } from './locate.ts';
 import { makeFolder, withFolder, withOpen, type FileContent } from './open.ts';
+
+const EXT4 = 0xef53;
 
 function expectUnchanged(path: string, now: Stats | undefined, then: Stats | undefined): void {
   const same = now?.ino === then?.ino && now?.size === then?.size && now?.ctimeMs === then?.ctimeMs;
@@ -64,7 +67,9 @@ function replace(
     try {
       try {
         await writeAll(fd, bytes);
-        if (before) await inherit(fd, before);
+        if (before) inherit(fd, before);
+        // The old content is about to go, so the new must reach the disk first. Ext4 sees to that by itself.
+        if (before && statfsSync(folder).type !== EXT4) await promisify(fdatasync)(fd);
       } finally {
         closeSync(fd);
       }
@@ -77,12 +82,10 @@ function replace(
   });
 }
 
-async function inherit(draft: number, from: Stats): Promise<void> {
+function inherit(draft: number, from: Stats): void {
   const own = fstatSync(draft);
   if (own.uid !== from.uid || own.gid !== from.gid) fchownSync(draft, from.uid, from.gid);
   fchmodSync(draft, from.mode & 0o7777);
-  // The old content is about to go, so the new must have reached the disk.
-  await promisify(fdatasync)(draft);
 }
 
 /** Writes into the file itself, which is the only way to keep its other names. */

@@ -31,7 +31,7 @@ export const STEPS = {
 } satisfies Record<string, Step>;
 
 /** Lets what one step left running, such as a repaint, end before the next program's step starts. */
-const REST_MS = 50;
+const REST_MS = 150;
 const LATE_TURN = 200;
 const FRONT_ENDS = { CLI: sluiceCli, window: sluiceWindow };
 
