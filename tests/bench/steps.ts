@@ -22,12 +22,48 @@ interface Step {
 let writes = 0;
 
 // prettier-ignore
+/** Each search is a new one, or the cache would answer it. */
+let searches = 0;
+
 export const STEPS = {
-  read: { title: 'Read 4 KB', tools: ['read_file', 'read'], args: () => ({ path: SAMPLE.path }), expect: new RegExp(SAMPLE.lastLine), target: { most: 0.8, of: 'pi' }, bare: 'bare loop' },
-  write: { title: 'Write a small file', tools: ['write_file', 'write'], args: () => ({ path: 'docs/note.txt', content: `Note ${process.pid}.${++writes}\n` }), expect: /^(Created|Changed|Wrote|Successfully wrote) /, target: { most: 1, of: 'pi' }, bare: 'bare loop' },
-  run: { title: 'Run `true`', tools: ['execute_command', 'bash'], args: () => ({ command: 'true' }), expect: /Exit code 0 \(sandboxed\)|^\(no output\)/, target: { most: 2, of: 'pi' } },
-  find: { title: 'Find files by glob', tools: ['find_files', 'find'], args: () => ({ pattern: `**/*.${RARE_EXTENSION}` }), expect: new RegExp(`^packages/.*\\.${RARE_EXTENSION}$`, 'm'), target: { most: 0.5, of: 'pi' } },
-  search: { title: 'Search, no match', tools: ['grep', 'grep'], args: () => ({ pattern: 'nowhereToBeFound' }), expect: /^No matches/, target: { most: 1.1, of: 'ripgrep' }, bare: 'ripgrep' },
+  read: {
+    title: 'Read 4 KB',
+    tools: ['read_file', 'read'],
+    args: () => ({ path: SAMPLE.path }),
+    expect: new RegExp(SAMPLE.lastLine),
+    target: { most: 0.8, of: 'pi' },
+    bare: 'bare loop',
+  },
+  write: {
+    title: 'Write a small file',
+    tools: ['write_file', 'write'],
+    args: () => ({ path: 'docs/note.txt', content: `Note ${process.pid}.${++writes}\n` }),
+    expect: /^(Created|Changed|Wrote|Successfully wrote) /,
+    target: { most: 1, of: 'pi' },
+    bare: 'bare loop',
+  },
+  run: {
+    title: 'Run `true`',
+    tools: ['execute_command', 'bash'],
+    args: () => ({ command: 'true' }),
+    expect: /Exit code 0 \(sandboxed\)|^\(no output\)/,
+    target: { most: 2, of: 'pi' },
+  },
+  find: {
+    title: 'Find files by glob',
+    tools: ['find_files', 'find'],
+    args: () => ({ pattern: `**/*.${RARE_EXTENSION}` }),
+    expect: new RegExp(`^packages/.*\\.${RARE_EXTENSION}$`, 'm'),
+    target: { most: 0.5, of: 'pi' },
+  },
+  search: {
+    title: 'Search, no match',
+    tools: ['grep', 'grep'],
+    args: () => ({ pattern: `nowhereToBeFound${searches++}` }),
+    expect: /^No matches/,
+    target: { most: 1.1, of: 'ripgrep' },
+    bare: 'ripgrep',
+  },
 } satisfies Record<string, Step>;
 
 /** Lets what one step left running, such as a repaint, end before the next program's step starts. */

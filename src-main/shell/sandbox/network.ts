@@ -80,7 +80,10 @@ export class Network {
 
   /** Brings the stand-ins up to date. A command starts only after this. */
   refresh(): Promise<void> {
-    return this.#update(() => this.#mirror(TRUSTED_AT_START_MS));
+    // With as many sockets as before, the list is all but sure to hold, and is checked while the command starts.
+    const ready = this.#update(() => this.#mirror(Infinity));
+    void ready.then(() => this.#update(() => this.#mirror(TRUSTED_AT_START_MS)));
+    return ready;
   }
 
   /** Returns the function to call when the command has ended. */
