@@ -59,7 +59,7 @@ export const sluiceCli: Agent = async ({ url, project, tool }) =>
   startScript(
     [join(REPOSITORY, 'bin', 'sluice.js'), 'run', PROMPT],
     project,
-    environment(sluiceHome(url, { [tool]: 'full' })),
+    environment(sluiceHome(url, Object.fromEntries(tool.split(' ').map((name) => [name, 'full'])))),
   );
 
 async function prompt({ app, page }: Awaited<ReturnType<typeof openWindow>>): Promise<Started> {

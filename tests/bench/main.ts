@@ -7,11 +7,13 @@ import { prepareProject, SIZES } from './project.ts';
 import { printTable, type Figure, type Run } from './report.ts';
 import { measureLongChat, measureStep, measureTokens, STEPS } from './steps.ts';
 import { measureToolSearch } from './tool-search.ts';
+import { measureTools } from './tools.ts';
 
 const ROWS: Record<string, (run: Run) => Promise<Figure[]>> = {
   ...Object.fromEntries(
     Object.entries(STEPS).map(([name, step]) => [name, (run: Run) => measureStep(step, run)]),
   ),
+  tools: measureTools,
   'long-chat': measureLongChat,
   tokens: measureTokens,
   'tool-search': () => measureToolSearch('held-out'),

@@ -10,7 +10,7 @@ export interface Started {
   stop(): Promise<unknown>;
 }
 
-/** Starts a program that sends one message to the model at `url`, and may call `tool` unasked. */
+/** Starts a program that sends one message to the model at `url`, and may call `tool` unasked. The CLI takes several. */
 export type Agent = (setting: { url: string; project: string; tool: string }) => Promise<Started>;
 
 export interface Session {

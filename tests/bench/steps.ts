@@ -21,10 +21,10 @@ interface Step {
 
 let writes = 0;
 
-// prettier-ignore
 /** Each search is a new one, or the cache would answer it. */
 let searches = 0;
 
+// prettier-ignore
 export const STEPS = {
   read: {
     title: 'Read 4 KB',
