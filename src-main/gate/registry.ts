@@ -13,15 +13,15 @@ export interface RegisteredTool extends Tool {
   readonly parameters: JsonSchema;
 }
 
-/** Drops what costs tokens on every request and tells a model nothing. */
+/** Limits cost tokens on every request, and llama.cpp refuses a whole request over a pattern that it dislikes. */
+const CHECKED_HERE =
+  /^((exclusiveM|m)(in|ax)imum|(min|max)(Length|Items)|pattern|format|additionalProperties)$/;
+
 function toParameters(schema: z.ZodObject): JsonSchema {
   const { $schema: _, ...parameters } = z.toJSONSchema(schema, {
     io: 'input',
     override({ jsonSchema }) {
-      for (const key of ['minimum', 'maximum', 'exclusiveMinimum', 'minLength', 'maxLength', 'maxItems']) {
-        delete jsonSchema[key];
-      }
-      delete jsonSchema.additionalProperties;
+      for (const key of Object.keys(jsonSchema)) if (CHECKED_HERE.test(key)) delete jsonSchema[key];
     },
   });
   return parameters;
