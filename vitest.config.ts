@@ -10,5 +10,10 @@ export default defineConfig({
         id.endsWith('?modulePath') ? `export default ${JSON.stringify(id.replace('?modulePath', ''))}` : null,
     },
   ],
-  test: { include: ['tests/unit/**/*.test.ts'], testTimeout: 60_000, expect: { poll: { timeout: 15_000 } } },
+  test: {
+    include: ['tests/unit/**/*.test.ts'], // Most tests wait on other processes, so two cores can carry three files.
+    maxWorkers: 3,
+    testTimeout: 60_000,
+    expect: { poll: { timeout: 15_000 } },
+  },
 });
