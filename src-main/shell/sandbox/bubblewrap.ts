@@ -56,7 +56,7 @@ export class Bubblewrap implements Sandbox {
     const { workspace } = confinement;
     const network = await this.#networkOf(workspace);
     const ready = network.refresh();
-    const cell = await this.#spare.cellFor(this.#draw(program, confinement, { network }));
+    const cell = await this.#spare.cellFor(() => this.#draw(program, confinement, { network }));
     const launched = cell.run(program.argv, ready);
     const leave = network.join({ pid: launched.pid, mayConnect: confinement.mayConnect });
     void launched.ended.then(() => {

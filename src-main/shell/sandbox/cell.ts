@@ -12,12 +12,13 @@ const CONTROL_FD = 3;
 const START_MS = 1000;
 
 /**
- * The first process inside. It waits for a program's arguments, reports that it has started and then its
- * status, and stays for as long as anything that it left behind: when it ends, the kernel ends them all.
+ * The first process inside. It says that it is there, waits for a program's arguments, reports that this
+ * has started and then its status, and stays for as long as anything that it left behind: when it ends, the kernel ends them all.
  */
 const initScript = (merged: boolean): string => `
 sluice_newline='
 '
+echo built >&3
 read -r sluice_argv <&3 || exit 1
 eval "set -- $sluice_argv"
 run() { trap : TERM; (echo started >&3; exec "$@" 3>&-); echo $? >&3; }
@@ -49,15 +50,25 @@ export async function buildCell({ command, mounts, cwd, env, input, merged }: Bl
   });
   const { pid, stdout, stderr } = child;
   const control = (child.stdio[CONTROL_FD] as Duplex).on('error', () => {});
-  const [started, reported] = [Promise.withResolvers<void>(), Promise.withResolvers<number>()];
+  const [built, started] = [Promise.withResolvers<true>(), Promise.withResolvers<void>()];
+  const reported = Promise.withResolvers<number>();
+  const stages: Record<string, () => void> = { built: () => built.resolve(true), started: started.resolve };
   createInterface(control)
     .on('error', () => {})
-    .on('line', (line) => (line === 'started' ? started.resolve() : reported.resolve(Number(line))));
+    .on('line', (line) => (Object.hasOwn(stages, line) ? stages[line]?.() : reported.resolve(Number(line))));
   const status = exitStatus(child);
   const ended = once(child, 'close').then(
     () => {},
     () => {},
   );
+
+  // Until it is built, whatever comes on standard error is bubblewrap's.
+  let complaint = '';
+  const note = (chunk: Buffer): void => void (complaint += chunk.toString());
+  stderr.on('data', note);
+  if (!(await Promise.race([built.promise, ended])))
+    throw new Error(`The sandbox could not be built: ${complaint.trim()}`);
+  stderr.off('data', note);
 
   async function discard(): Promise<void> {
     for (const stream of [control, stdout, stderr]) stream.destroy();

@@ -23,12 +23,14 @@ export class Spare {
   #isClosed = false;
 
   /** The spare if it fits, or else a new cell. */
-  async cellFor(blueprint: Blueprint): Promise<Cell> {
+  async cellFor(draw: () => Blueprint): Promise<Cell> {
+    const blueprint = draw();
     const waiting = this.#take();
     const cell = await waiting?.cell;
     if (cell?.isWaiting() && waiting?.key === keyOf(blueprint)) return cell;
     void cell?.discard();
-    return buildCell(blueprint);
+    // A socket or a secret that was to be masked may have vanished since it was seen. Nothing has run yet.
+    return buildCell(blueprint).catch(() => buildCell(draw()));
   }
 
   prepare(draw: () => Blueprint): void {
