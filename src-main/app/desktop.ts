@@ -23,6 +23,7 @@ import { settingsRoutes } from './routes/settings.ts';
 import { shellRoutes } from './routes/shell.ts';
 import { terminalRoutes } from './routes/terminal.ts';
 import { settingsView } from './settings-view.ts';
+import { saveStateOnClose } from './window-state.ts';
 
 /** Late enough not to slow the first paint, and sooner than anyone types a message. */
 const PRELOAD_AFTER_MS = 1000;
@@ -79,9 +80,10 @@ export function startDesktop(window: BrowserWindow, home: string, folder: string
 
   setTimeout(() => void core.providers.preload(), PRELOAD_AFTER_MS);
 
+  const stateSaved = saveStateOnClose(window).catch((error: unknown) => console.error(messageOf(error)));
   app.once('will-quit', (event) => {
     event.preventDefault();
-    void Promise.allSettled([core.close(), terminals.closeAll()]).then(() => app.exit());
+    void Promise.allSettled([core.close(), terminals.closeAll(), stateSaved]).then(() => app.exit());
   });
 
   const scope = { core, window, workspace, prompts };

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { app, BrowserWindow, nativeTheme, type Session } from 'electron';
+import { lastWindowState } from './window-state.ts';
 
 const built = (path: string): string => join(app.getAppPath(), 'out', path);
 
@@ -18,10 +19,12 @@ function confine(session: Session): void {
 }
 
 export function createWindow(): BrowserWindow {
+  const { bounds, maximized } = lastWindowState();
   const window = new BrowserWindow({
     title: 'Sluice',
     width: 1280,
     height: 820,
+    ...bounds,
     minWidth: 800,
     minHeight: 520,
     autoHideMenuBar: true,
@@ -34,7 +37,11 @@ export function createWindow(): BrowserWindow {
       spellcheck: process.platform === 'darwin',
     },
   });
+  if (maximized) window.maximize();
   const { webContents } = window;
+  // Decoding it can wait for the page. macOS takes the icon from the app's bundle.
+  if (process.platform !== 'darwin')
+    webContents.once('did-finish-load', () => window.setIcon(join(app.getAppPath(), 'resources/icon.png')));
   confine(webContents.session);
   webContents.setWindowOpenHandler(() => ({ action: 'deny' }));
   webContents.on('will-navigate', (event) => {
