@@ -3,10 +3,11 @@
 import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
-import { pathToFileURL } from 'node:url';
+import { fileURLToPath, pathToFileURL } from 'node:url';
 
-const OLDEST_NODE = 24;
-const root = dirname(import.meta.dirname);
+/** The first whose SQLite has full-text search. Before 24, Electron's Node is preferred where there is one. */
+const OLDEST_NODE = '22.16';
+const root = dirname(dirname(fileURLToPath(import.meta.url)));
 const bundle = join(root, 'out', 'main', 'cli.js');
 
 function fail(reason) {
@@ -46,5 +47,11 @@ const { npm_lifecycle_event: script, INIT_CWD: typedIn } = process.env;
 if (script === 'start' && typedIn && process.cwd() === root) process.chdir(typedIn);
 
 if (!existsSync(bundle)) fail(`Sluice is not built yet. Run \`npm run setup && npm run build\` in ${root}.`);
-else if (process.versions.electron || parseInt(process.versions.node) >= OLDEST_NODE) await runHere();
-else await runOnElectron().catch(() => fail(`Electron is not installed. Run \`npm run setup\` in ${root}.`));
+else if (process.versions.electron || parseInt(process.versions.node) >= 24) await runHere();
+else if (existsSync(join(root, 'node_modules', 'electron')))
+  await runOnElectron().catch(() => fail(`Electron is not installed. Run \`npm run setup\` in ${root}.`));
+else if (process.versions.node.localeCompare(OLDEST_NODE, 'en', { numeric: true }) >= 0) await runHere();
+else
+  fail(
+    `Installed without Electron, Sluice needs Node ${OLDEST_NODE} or later; this is ${process.versions.node}.`,
+  );

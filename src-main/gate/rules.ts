@@ -28,7 +28,8 @@ export function compileName(pattern: string): (name: string) => boolean {
   const expression = new RegExp(
     `^${pattern
       .split(/\*+/)
-      .map((text) => RegExp.escape(text))
+      // Node 22 has no RegExp.escape.
+      .map((text) => text.replace(/[$()+.?[\\\]^{|}]/g, '\\$&'))
       .join('.*')}$`,
     's',
   );

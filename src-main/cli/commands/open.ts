@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { UsageError } from '#main/common/errors.ts';
 import { runInForeground } from '#main/shell/process.ts';
 import { realFolder } from '#main/workspace/locate.ts';
@@ -24,6 +24,21 @@ function requestedFolder([word, ...others]: string[], { workspace, commands }: O
   return folder && realFolder(folder);
 }
 
+/** Electron, and the app to give it. A packaged one finds its own, and would take that for the project. */
+function windowCommand(root: string): [string, ...string[]] {
+  if (process.versions.electron)
+    return dirname(root) === process.resourcesPath ? [process.execPath] : [process.execPath, root];
+  try {
+    // Outside Electron, its package is nothing but the path of its program.
+    return [createRequire(import.meta.url)('electron'), root];
+  } catch (error) {
+    throw new Error(
+      'The window needs Electron, which is not installed. Use the packaged app, or `npm start` in a source folder.',
+      { cause: error },
+    );
+  }
+}
+
 /** Stays until the window closes. Switches, which follow `--`, go to Electron. */
 export async function openWindow(words: string[], options: Options): Promise<number> {
   const { switches = [], names = [] } = Object.groupBy(words, (word) =>
@@ -37,12 +52,11 @@ export async function openWindow(words: string[], options: Options): Promise<num
     throw new Error(`The window is not built yet. Run \`npm run build\` in ${options.root}.`);
   }
 
-  // Outside Electron, its package is nothing but the path of its program.
-  const electron = process.versions.electron ? process.execPath : createRequire(import.meta.url)('electron');
+  const [electron, ...app] = windowCommand(options.root);
   // Chromium refuses to start its own sandbox as root.
   if (process.getuid?.() === 0) switches.push('--no-sandbox');
   catchSignals();
-  const { code } = await runInForeground(electron, [...switches, options.root, ...(folder ? [folder] : [])], {
+  const { code } = await runInForeground(electron, [...switches, ...app, ...(folder ? [folder] : [])], {
     env: { ...process.env, ELECTRON_RUN_AS_NODE: undefined },
     signal: interrupted,
   });
