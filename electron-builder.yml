@@ -34,7 +34,7 @@ extraResources:
 electronFuses:
   # The command line, terminals, plugins and the sandbox's relay run on Electron's Node.
   runAsNode: true
-  enableNodeOptionsEnvironmentVariable: false
+  enableNodeOptionsEnvironmentVariable: true
   enableNodeCliInspectArguments: false
   # The page loads its modules from file: addresses.
   grantFileProtocolExtraPrivileges: true

@@ -89,8 +89,8 @@ test('the keychain’s native module loads', () => {
   expect(evaluate('typeof require("@napi-rs/keyring").AsyncEntry')).toBe('function\n');
 });
 
-test('NODE_OPTIONS is ignored', () => {
-  expect(evaluate('process.title', { NODE_OPTIONS: '--title=changed' })).toMatch(/sluice\n$/);
+test('Node’s own variables are honoured', () => {
+  expect(evaluate('process.title', { NODE_OPTIONS: '--title=changed' })).toMatch(/changed\n$/);
 });
 
 test('holds no development files', () => {
