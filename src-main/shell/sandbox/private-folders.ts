@@ -1,6 +1,6 @@
-import { hash } from 'node:crypto';
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { workspaceKey } from '#main/store/home.ts';
 
 /** A workspace's own temporary and cache folders, shared by its commands and by nothing else. */
 export interface PrivateFolders {
@@ -14,7 +14,7 @@ export interface PrivateFolders {
 
 /** Makes what is missing, and notes the use, which keeps them from being pruned. */
 export function privateFolders(home: string, workspace: string): PrivateFolders {
-  const at = (name: string): string => join(home, 'sandbox', hash('sha256', workspace).slice(0, 16), name);
+  const at = (name: string): string => join(home, 'sandbox', workspaceKey(workspace), name);
   const folders = { tmp: at('tmp'), cache: at('cache'), dryRuns: at('dry-runs') };
   const files = { blank: at('blank'), sealed: at('sealed') };
   for (const folder of Object.values(folders))

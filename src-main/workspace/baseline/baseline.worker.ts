@@ -1,7 +1,7 @@
-import { hash } from 'node:crypto';
 import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { PathChange } from '#main/store/changes.ts';
+import { workspaceKey } from '#main/store/home.ts';
 import { isSameState } from '../checkpoints/capture.ts';
 import { compileGlob } from '../glob.ts';
 import { peek } from '../locate.ts';
@@ -52,7 +52,7 @@ const hasOtherNames = (state: PathChange['after']): boolean =>
 
 function begin({ home, workspace }: Place): Followed {
   const stores = join(home, 'baselines');
-  const baseline = new Baseline(workspace, join(stores, hash('sha256', workspace).slice(0, 16)), home);
+  const baseline = new Baseline(workspace, join(stores, workspaceKey(workspace)), home);
   for (const store of readdirSync(stores).map((name) => join(stores, name))) {
     if (Date.now() - (peek(store)?.mtimeMs ?? 0) > UNUSED_FOR_MS)
       rmSync(store, { recursive: true, force: true });
