@@ -26,7 +26,7 @@ const wantFocus = (): void => usePane.setState({ focusWanted: true });
 function Tab({ session, shown }: { session: Session; shown: boolean }): ReactNode {
   const title = `${session.name ?? 'Terminal'} ${session.number}`;
   return (
-    <li className="terminal-tab">
+    <li className="closable-tab">
       <button
         type="button"
         aria-current={shown}

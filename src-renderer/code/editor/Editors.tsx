@@ -44,7 +44,7 @@ function FileTab({ file, path, active, onClose }: TabProps): ReactNode {
   }, [active]);
   const name = nameOf(path);
   return (
-    <li ref={item} className="file-tab" data-dirty={dirty} data-deleted={deleted}>
+    <li ref={item} className="closable-tab file-tab" data-dirty={dirty} data-deleted={deleted}>
       <button
         type="button"
         title={path}
