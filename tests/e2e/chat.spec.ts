@@ -27,8 +27,8 @@ test('Stop keeps what was streamed and gives a queued message back; Continue goe
 });
 
 test('one running call can be stopped, and the turn goes on', async ({ sluice }) => {
-  await sluice.open();
-  await sluice.propose({ tool: 'calculator', args: { expr: 'det(random([2500, 2500]))' } });
+  await sluice.open({ settings: { tools: { permissions: { execute_command: 'full' } } } });
+  await sluice.propose({ tool: 'execute_command', args: { command: 'sleep 300' } });
   await sluice.button('Stop this call').click();
   await sluice.finished(2);
   await expect(sluice.conversation).toContainText(/Cancelled.*Done\./);

@@ -75,6 +75,7 @@ test('files are made, renamed and trashed from the tree, and their tabs follow',
     },
     join(sluice.root, 'bin'),
   );
+  await row(sluice, 'vat.ts').click();
   await page.getByRole('tree').press('Delete');
   await sluice.button('Move to trash').click();
   await expect(row(sluice, 'vat.ts')).toBeHidden();
